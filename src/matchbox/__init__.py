@@ -1,0 +1,1 @@
+"""A Discord bot for rated games against friends and agents."""

@@ -1,0 +1,89 @@
+"""What chess and checkers share: two seats that take turns moving pieces."""
+
+import re
+import unicodedata
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Self
+
+from matchbox.games.base import BadPosition, Choice, IllegalMove, Menu, Move, State, UnreadableMove
+from matchbox.games.records import number_moves
+
+MAX_MOVE_TEXT = 100
+MAX_POSITION_TEXT = 300
+FEW_MOVES = 10
+"""Up to this many moves are offered at once, for one tap instead of two."""
+
+
+class BoardState(State):
+    @property
+    @abstractmethod
+    def ply(self) -> int:
+        """Half-moves since the start of move 1, so even when seat 0 is to move."""
+
+    @property
+    @abstractmethod
+    def moves(self) -> tuple[Move, ...]:
+        """What the side to move could play if no draw rule had ended the game."""
+
+    @abstractmethod
+    def _after(self, move: Move) -> Self: ...
+
+    @abstractmethod
+    def _read(self, text: str) -> Move: ...
+
+    @abstractmethod
+    def _pieces_menu(self) -> Menu: ...
+
+    @abstractmethod
+    def _targets_menu(self, picked: str) -> Menu: ...
+
+    @property
+    def turn(self) -> int:
+        return self.ply % 2
+
+    @property
+    def due(self) -> tuple[int, ...]:
+        return () if self.outcome else (self.turn,)
+
+    def legal_moves(self, seat: int) -> tuple[Move, ...]:
+        return self.moves if seat in self.due else ()
+
+    def play(self, seat: int, move: Move) -> Self:
+        if move not in self.legal_moves(seat):
+            raise IllegalMove("That move is not legal here.")
+        return self._after(move)
+
+    def read_move(self, seat: int, text: str) -> Move:
+        if seat not in self.due:
+            raise IllegalMove("It is not your move.")
+        if len(text) > MAX_MOVE_TEXT:
+            raise UnreadableMove(f"A move is at most {MAX_MOVE_TEXT} characters long.")
+        return self._read(re.sub(r"^\d+\s*\.[.\s]*(?=\D|\d+\D+\d)", "", _plain(text)))
+
+    def recap(self, notations: Sequence[str]) -> str:
+        return " ".join(number_moves(self.ply - len(notations), notations))
+
+    def menu(self, seat: int, picked: str = "") -> Menu:
+        moves = self.legal_moves(seat)
+        if len(moves) <= FEW_MOVES:
+            return Menu("Pick a move", self.choices_for(moves))
+        targets = self._targets_menu(picked) if picked else None
+        return targets if targets and targets.choices else self._pieces_menu()
+
+    def choices_for(self, moves: Sequence[Move]) -> tuple[Choice, ...]:
+        return tuple(Choice(self.notation(move), move) for move in moves)
+
+
+def position_text(text: str) -> str:
+    """A pasted FEN without the quotes, label or tag that came with it."""
+    if len(text) > MAX_POSITION_TEXT:
+        raise BadPosition(f"A position is at most {MAX_POSITION_TEXT} characters long.")
+    return re.sub(r"(?i)^\[?\s*fen\b:?", "", _plain(text)).strip(" \"'`“”[].")
+
+
+def _plain(text: str) -> str:
+    """Undo what keyboards and pasting add: wide forms, long dashes, invisible marks, quotes."""
+    text = re.sub("[‐-―−]", "-", unicodedata.normalize("NFKC", text))
+    text = re.sub("[\u200b-\u200f\u2060-\u2069\ufe0e\ufe0f\ufeff]", "", text)
+    return " ".join(text.split()).strip(" \"'`“”")

@@ -1,0 +1,24 @@
+"""Chess, refereed by python-chess."""
+
+from matchbox.games.base import Game, Record
+from matchbox.games.chess.state import SEATS, ChessState
+from matchbox.games.records import write_record
+
+
+def _pgn(record: Record) -> str:
+    start = ChessState.start(record.start)
+    tags = {"Variant": "Chess960"} if start.board.chess960 else {}
+    return write_record(record, SEATS, start.ply, tags)
+
+
+CHESS = Game(
+    name="chess",
+    title="Chess",
+    seats=SEATS,
+    rules_version=1,
+    start=ChessState.start,
+    restore=ChessState.restore,
+    export=_pgn,
+    export_suffix="pgn",
+    move_examples="e4, Nf3, O-O or e2e4",
+)

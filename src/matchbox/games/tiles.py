@@ -1,0 +1,84 @@
+"""Board pictures, pasted together from cached squares.
+
+Every square is reduced once to one shared palette. A board is then 64 pastes and a PNG at one
+byte a pixel, with no drawing or colour conversion.
+"""
+
+import io
+import itertools
+import zlib
+from collections.abc import Callable, Sequence
+from enum import Enum
+from functools import cache
+from typing import TypeAlias
+
+from PIL import Image, ImageDraw, ImageFont
+
+TILE = 80
+OVERSAMPLE = 4
+
+Colour: TypeAlias = tuple[int, int, int]
+Painter: TypeAlias = Callable[[Image.Image, str, tuple[str, ...]], None]
+
+BLACK: Colour = (0, 0, 0)
+WHITE: Colour = (255, 255, 255)
+TARGET: Colour = (24, 92, 188)
+
+
+class Shade(Enum):
+    """A square's colour when light and when dark. Yellow and blue suit colour-blind eyes."""
+
+    PLAIN = ((240, 220, 184), (184, 140, 100))
+    TRAIL = ((248, 236, 120), (220, 192, 72))
+    SELECTED = ((152, 200, 244), (116, 172, 228))
+    CHECK = ((240, 104, 92), (228, 80, 68))
+
+
+@cache
+def tile(
+    *, dark: bool, shade: Shade, target: bool, paint: Painter, piece: str, label: tuple[str, ...]
+) -> Image.Image:
+    """One square. `paint` is the game's own function for drawing `piece` and `label` on it."""
+    size = TILE * OVERSAMPLE
+    large = Image.new("RGBA", (size, size), shade.value[dark])
+    if target:
+        inset = size // 32
+        box = (inset, inset, size - inset - 1, size - inset - 1)
+        ImageDraw.Draw(large).rounded_rectangle(box, size // 8, outline=TARGET, width=size // 14)
+    image = large.reduce(OVERSAMPLE)
+    paint(image, piece, label)
+    return image.convert("RGB").quantize(palette=_palette(), dither=Image.Dither.NONE)
+
+
+def write(
+    image: Image.Image, at: tuple[int, int], text: str, *, size: int, anchor: str, ink: Colour
+) -> None:
+    font = ImageFont.load_default(size)
+    ImageDraw.Draw(image).text(at, text, ink, font, anchor, stroke_width=size / 45)
+
+
+def board_png(grid: Sequence[Image.Image]) -> bytes:
+    """Join 64 squares, given in reading order."""
+    board = _palette().resize((TILE * 8, TILE * 8))
+    for place, square in enumerate(grid):
+        board.paste(square, (place % 8 * TILE, place // 8 * TILE))
+    buffer = io.BytesIO()
+    board.save(buffer, "PNG", compress_level=1, compress_type=zlib.Z_DEFAULT_STRATEGY)
+    return buffer.getvalue()
+
+
+@cache
+def _palette() -> Image.Image:
+    """Each background and ink, and the blends between them that smooth edges need."""
+    backgrounds = [colour for shade in Shade for colour in shade.value]
+    inks = (BLACK, WHITE, TARGET)
+    ramps = [(a, b, 7) for a, b in itertools.product(backgrounds, inks)]
+    ramps += [(a, b, 16) for a, b in itertools.combinations(inks, 2)]
+    colours = dict.fromkeys(
+        tuple(x + (y - x) * step // steps for x, y in zip(a, b, strict=True))
+        for a, b, steps in ramps
+        for step in range(steps + 1)
+    )
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([channel for colour in colours for channel in colour])
+    return palette

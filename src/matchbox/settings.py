@@ -1,0 +1,49 @@
+"""The operator's settings, from the environment or a `.env` file."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from matchbox.errors import Refusal
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="MATCHBOX_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+    data_dir: Path = Field(default_factory=lambda: user_data_path("matchbox", appauthor=False))
+    database_url: SecretStr | None = None
+    shard_count: int = Field(1, ge=1, le=1024)
+    workers: int = Field(1, ge=1, le=64)
+    game_limit: int = Field(5, ge=1, le=20)
+
+    @field_validator("data_dir")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.expanduser().absolute()
+
+    @property
+    def database(self) -> str:
+        if self.database_url:
+            return self.database_url.get_secret_value().strip()
+        return f"sqlite:///{self.data_dir / 'matchbox.db'}"
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        # Pydantic's own text repeats the value, which may be a secret.
+        faults = (f"MATCHBOX_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+        raise Refusal("; ".join(faults)) from None
+    except UnicodeDecodeError:
+        raise Refusal("The .env file is not UTF-8. Save it again as UTF-8.") from None
