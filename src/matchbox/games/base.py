@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from random import Random
 from typing import Self, TypeAlias
 
 from matchbox.errors import Refusal
@@ -16,6 +17,9 @@ Move: TypeAlias = str
 class Outcome:
     winner: int | None
     reason: str
+
+    def points(self, seat: int) -> float:
+        return 0.5 if self.winner is None else float(self.winner == seat)
 
 
 @dataclass(frozen=True)
@@ -152,6 +156,15 @@ class Game:
     export: Callable[[Record], str]
     export_suffix: str
     move_examples: str
+
+    def find_seat(self, side: str, rng: Random) -> int:
+        """The seat that a person named, or any for `random`."""
+        side = side.strip().lower()
+        if side == "random":
+            return rng.randrange(len(self.seats))
+        if side not in self.seats:
+            raise Refusal(f"The sides in {self.title} are {', '.join(self.seats)} or random.")
+        return self.seats.index(side)
 
     def replay(self, start: str | None, moves: Iterable[tuple[int, Move]]) -> State:
         state = self.start(start)

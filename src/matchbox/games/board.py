@@ -50,13 +50,21 @@ class BoardState(State):
         return self.moves if seat in self.due else ()
 
     def play(self, seat: int, move: Move) -> Self:
-        if move not in self.legal_moves(seat):
+        self._require_due(seat)
+        return self.play_on(move)
+
+    def play_on(self, move: Move) -> Self:
+        """Play for the side to move, even past a draw that over the board needs claiming."""
+        if move not in self.moves:
             raise IllegalMove("That move is not legal here.")
         return self._after(move)
 
-    def read_move(self, seat: int, text: str) -> Move:
+    def _require_due(self, seat: int) -> None:
         if seat not in self.due:
             raise IllegalMove("It is not your move.")
+
+    def read_move(self, seat: int, text: str) -> Move:
+        self._require_due(seat)
         if len(text) > MAX_MOVE_TEXT:
             raise UnreadableMove(f"A move is at most {MAX_MOVE_TEXT} characters long.")
         return self._read(re.sub(r"^\d+\s*\.[.\s]*(?=\D|\d+\D+\d)", "", _plain(text)))

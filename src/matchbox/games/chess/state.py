@@ -18,17 +18,14 @@ _COLORS = (chess.WHITE, chess.BLACK)
 class Bitboards(NamedTuple):
     """A position as plain integers, for the search. Bit 0 is a1 and bit 63 is h8."""
 
-    pawns: int
-    knights: int
-    bishops: int
-    rooks: int
-    queens: int
-    kings: int
-    white: int
+    pieces: tuple[int, ...]
+    """Pawns, knights, bishops, rooks, queens and kings."""
+    colours: tuple[int, int]
     turn: int
     castling_rooks: int
     en_passant: int | None
     halfmove_clock: int
+    checkers: int
 
 
 class ChessState(BoardState):
@@ -51,24 +48,17 @@ class ChessState(BoardState):
         return cls(board, last_move)
 
     def snapshot(self) -> bytes:
-        fen, moves = self.board.root().fen(), " ".join(self.reversible_moves())
+        fen, moves = self.board.root().fen(), " ".join(map(str, self.board.move_stack))
         return json.dumps([fen, self.board.chess960, moves, self.last_move]).encode()
 
-    def reversible_moves(self) -> list[Move]:
-        """The moves since `anchor`. No earlier position can come up again."""
-        return [move.uci() for move in self.board.move_stack]
-
-    def anchor(self) -> Bitboards:
-        """The position after the last irreversible move."""
+    def history(self) -> list[Bitboards]:
+        """Every position that could come up again, ending with the present one."""
         board = self.board.root()
-        return Bitboards(
-            *(board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings),
-            white=board.occupied_co[chess.WHITE],
-            turn=_COLORS.index(board.turn),
-            castling_rooks=board.castling_rights,
-            en_passant=board.ep_square if board.has_legal_en_passant() else None,
-            halfmove_clock=board.halfmove_clock,
-        )
+        positions = [_bitboards(board)]
+        for move in self.board.move_stack:
+            board.push(move)
+            positions.append(_bitboards(board))
+        return positions
 
     @property
     def ply(self) -> int:
@@ -144,3 +134,15 @@ class ChessState(BoardState):
         promotions = dict.fromkeys(move[:4] for move in moves if len(move) > 4)
         choices = tuple(Choice(f"{path[2:]}=…", path, is_move=False) for path in promotions)
         return Menu(f"Move from {picked} to", choices or self.choices_for(moves))
+
+
+def _bitboards(board: chess.Board) -> Bitboards:
+    return Bitboards(
+        pieces=(board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings),
+        colours=(board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]),
+        turn=_COLORS.index(board.turn),
+        castling_rooks=board.castling_rights,
+        en_passant=board.ep_square if board.has_legal_en_passant() else None,
+        halfmove_clock=board.halfmove_clock,
+        checkers=board.checkers_mask(),
+    )

@@ -1,0 +1,27 @@
+"""The computer players, and the process pool that runs them.
+
+numba is imported only when an agent is created, which the bot leaves to its workers.
+"""
+
+from matchbox.agents.base import Agent, RandomAgent
+from matchbox.agents.roster import LEVELS, find_agent
+from matchbox.games.base import Game
+
+DEFAULT_MOVE_TIME = 0.1
+
+
+def create_agent(game: Game, name: str, move_time: float = DEFAULT_MOVE_TIME) -> Agent:
+    """The agent called `name`, ready to move. The first call on a machine compiles the search."""
+    name = find_agent(name)
+    if name == "random":
+        return RandomAgent()
+
+    from matchbox.agents.engines import load_engine
+    from matchbox.agents.minimax import FullStrength, Material, Minimax
+
+    engine = load_engine(game.name)
+    if name in LEVELS:
+        return Minimax(engine, LEVELS[name])
+    if name == "minimax":
+        return FullStrength(engine, move_time)
+    return Material(engine, int(name.removeprefix("material:")))

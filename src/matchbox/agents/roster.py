@@ -1,0 +1,70 @@
+"""The agents' names, how the levels differ, and their measured ratings."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from matchbox.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Level:
+    """A level is set by counts, never by time, so a busy machine does not weaken it."""
+
+    depth: int
+    nodes: int
+    whim: int
+    """How far it may prefer a worse move, in hundredths of a pawn or man."""
+    oversight: float
+    """The chance that it fails to notice any one move while looking ahead."""
+
+
+LEVELS = {
+    "minimax:1": Level(depth=1, nodes=300, whim=50, oversight=0.55),
+    "minimax:2": Level(depth=2, nodes=500, whim=40, oversight=0.33),
+    "minimax:3": Level(depth=3, nodes=1_000, whim=30, oversight=0.18),
+    "minimax:4": Level(depth=4, nodes=2_000, whim=22, oversight=0.09),
+    "minimax:5": Level(depth=6, nodes=4_000, whim=15, oversight=0.04),
+    "minimax:6": Level(depth=9, nodes=8_000, whim=10, oversight=0.01),
+    "minimax:7": Level(depth=14, nodes=20_000, whim=6, oversight=0),
+    "minimax:8": Level(depth=40, nodes=60_000, whim=3, oversight=0),
+}
+OPPONENTS = (*LEVELS, "minimax")
+"""The agents that members can play, weakest first."""
+
+SERVER_MOVE_TIME = 0.3
+"""Full strength's seconds a move in Discord, which is also how its rating is measured."""
+
+MAX_MATERIAL_PLIES = 8
+
+
+def find_agent(text: str) -> str:
+    """The agent that a person named: `minimax:3`, `Minimax 3`, `level 3` and `3` are one agent."""
+    name = re.sub(r"[\s:_-]+", ":", text.strip().lower())
+    name = re.sub(r"^(?:minimax:?)?(?:level:?)?(?=\d)", "minimax:", name)
+    name = re.sub(r"^(?:minimax:)?(?:full(?::strength)?|max)$", "minimax", name)
+    materials = (f"material:{plies}" for plies in range(1, MAX_MATERIAL_PLIES + 1))
+    if name not in (*OPPONENTS, "random", *materials):
+        raise Refusal(
+            f"There is no such agent. Choose minimax:1 to minimax:{len(LEVELS)}, minimax (full "
+            f"strength), random, or material:1 to material:{MAX_MATERIAL_PLIES}."
+        )
+    return name
+
+
+def agent_label(name: str) -> str:
+    return "Minimax Max" if name == "minimax" else name.replace(":", " ").title()
+
+
+def agent_ratings(game: str) -> dict[str, int]:
+    """The fixed rating of each of `OPPONENTS`. `benchmarks/levels.py` measures them."""
+    return _ratings()[game]
+
+
+@cache
+def _ratings() -> dict[str, dict[str, int]]:
+    ratings: dict[str, dict[str, int]]
+    ratings = json.loads(files(__package__).joinpath("ratings.json").read_bytes())
+    return ratings

@@ -1,0 +1,1 @@
+"""The one compiled search. It knows a game only through `hooks`."""

@@ -1,0 +1,26 @@
+"""Terminal output. Stdout holds only a command's result; progress goes to stderr."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+from rich.console import Console
+
+T = TypeVar("T")
+
+
+def busy(doing: str) -> AbstractContextManager[object]:
+    return Console(stderr=True).status(doing)
+
+
+def progress(steps: Iterable[T], total: int, doing: str) -> Iterator[T]:
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    quiet = not console.is_terminal
+    yield from track(steps, doing, total, console=console, transient=True, disable=quiet)
+
+
+def report(as_json: bool, fields: Mapping[str, object], text: str) -> None:
+    print(json.dumps(fields) if as_json else text)
