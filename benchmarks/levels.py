@@ -2,7 +2,9 @@
 
     python benchmarks/levels.py chess --games 200 --write
 
-Each level plays the two above it. Ratings are the maximum-likelihood Elo fit to those results.
+Each level plays the two above it. Full strength would win every game against level 8, which
+measures nothing, so both play a bridge between them instead. Ratings are the
+maximum-likelihood Elo fit to those results.
 """
 
 import argparse
@@ -15,10 +17,14 @@ import numpy as np
 
 from matchbox.agents import create_agent, roster
 from matchbox.agents.duel import Tally, duel
+from matchbox.agents.engines import load_engine
+from matchbox.agents.minimax import Minimax
 from matchbox.games import GAMES
 
-LEVEL_ONE = 600
+LEVEL_ONE = 400
 """A convention: it puts a first-time player's equal well below a new member's 1500."""
+BRIDGE = roster.Level(depth=40, nodes=70_000, whim=2, oversight=0)
+LADDER = (*roster.LEVELS, "bridge", "minimax")
 
 
 class Timed:
@@ -34,7 +40,7 @@ class Timed:
 
 def fit(results):
     """One virtual draw for each pairing keeps a clean sweep finite."""
-    strength = np.ones(len(roster.OPPONENTS))
+    strength = np.ones(len(LADDER))
     for _ in range(5000):
         won, expected = np.zeros((2, len(strength)))
         for (a, b), tally in results.items():
@@ -48,18 +54,22 @@ def fit(results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=GAMES)
-    parser.add_argument("--games", type=int, default=200, help="a quarter of it for full strength")
+    parser.add_argument("--games", type=int, default=200, help="a quarter of it above level 8")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--write", action="store_true", help="update the shipped ratings")
     args = parser.parse_args()
-    game, names, rng = GAMES[args.game], roster.OPPONENTS, Random(args.seed)
-    agents = [Timed(create_agent(game, name, roster.SERVER_MOVE_TIME)) for name in names]
+    game, names, rng = GAMES[args.game], LADDER, Random(args.seed)
+    bridge = Minimax(load_engine(game.name), BRIDGE)
+    agents = [
+        Timed(bridge if name == "bridge" else create_agent(game, name, roster.SERVER_MOVE_TIME))
+        for name in names
+    ]
 
     results = {}
     for high in range(1, len(names)):
-        timed = names[high] not in roster.LEVELS
-        for low in range(max(high - (1 if timed else 2), 0), high):
-            games = args.games // 4 if timed else args.games
+        slow = names[high] not in roster.LEVELS
+        for low in range(max(high - (1 if slow else 2), 0), high):
+            games = args.games // 4 if slow else args.games
             points = duel(agents[high], agents[low], [game.start(None)], games, rng)
             results[high, low] = Tally.of(points)
             print(f"{names[high]} against {names[low]}: {results[high, low]}", flush=True)
@@ -71,6 +81,7 @@ def main():
         mean, worst = np.mean(agent.seconds), np.percentile(agent.seconds, 99)
         print(f"{name}: {rating}, {mean * 1000:.1f} ms a move, p99 {worst * 1000:.1f} ms")
     if args.write:
+        del ratings["bridge"]
         path = Path(roster.__file__).with_name("ratings.json")
         path.write_text(
             json.dumps(json.loads(path.read_text()) | {game.name: ratings}, indent=2) + "\n"

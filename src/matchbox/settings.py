@@ -19,12 +19,12 @@ class Settings(BaseSettings):
         frozen=True,
     )
 
-    token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+    token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     data_dir: Path = Field(default_factory=lambda: user_data_path("matchbox", appauthor=False))
     database_url: SecretStr | None = None
-    shard_count: int = Field(1, ge=1, le=1024)
-    workers: int = Field(1, ge=1, le=64)
-    game_limit: int = Field(5, ge=1, le=20)
+    shard_count: int = Field(default=1, ge=1, le=1024)
+    workers: int = Field(default=1, ge=1, le=64)
+    game_limit: int = Field(default=5, ge=1, le=20)
 
     @field_validator("data_dir")
     @classmethod

@@ -16,8 +16,9 @@ from matchbox.games.board import BoardState
 _OPENING_PLIES = 10
 _OPENING_WHIM = 8
 """Even the best levels choose among sound openings, so that no one line beats them every time."""
-_CONVERTING_LEAD = 450
-"""Further ahead than this, whims would drown the small steps that lead to the win."""
+_DAWDLING_PLIES = 10
+_WINNING_LEAD = 80
+_EXTRA_DEPTH = 6
 
 
 class Minimax:
@@ -28,17 +29,17 @@ class Minimax:
         self._searcher = Searcher(engine, level.nodes)
 
     def choose(self, state: State, seat: int, rng: Random) -> Decision:
-        whim = max(self._level.whim, _opening_whim(state))
-        blind_spots = rng.getrandbits(63)
-        decision = self._decide(state, seat, Random(blind_spots), whim)
-        if decision.score > _CONVERTING_LEAD and decision.end_in is None:
-            return self._decide(state, seat, Random(blind_spots), whim / 8)
-        return decision
-
-    def _decide(self, state: State, seat: int, rng: Random, whim: float) -> Decision:
-        self._searcher.forget()
-        self._searcher.set_up(state, seat, rng, whim=whim, oversight=self._level.oversight)
-        return _last(self._searcher.deepen(self._level.depth, self._level.nodes))
+        level, searcher = self._level, self._searcher
+        searcher.forget()
+        whim = max(level.whim, _opening_whim(state))
+        searcher.set_up(state, seat, rng, whim=whim, oversight=level.oversight)
+        decision = _last(searcher.deepen(level.depth, level.nodes))
+        if searcher.quiet_plies < _DAWDLING_PLIES or decision.score < _WINNING_LEAD:
+            return decision
+        # Errors drown the small steps that win an ending, so when it is stuck it concentrates.
+        searcher.forget()
+        searcher.set_up(state, seat, rng)
+        return _last(searcher.deepen(level.depth + _EXTRA_DEPTH, level.nodes))
 
 
 class FullStrength:

@@ -23,13 +23,13 @@ class Level:
 
 LEVELS = {
     "minimax:1": Level(depth=1, nodes=300, whim=50, oversight=0.55),
-    "minimax:2": Level(depth=2, nodes=500, whim=40, oversight=0.33),
-    "minimax:3": Level(depth=3, nodes=1_000, whim=30, oversight=0.18),
-    "minimax:4": Level(depth=4, nodes=2_000, whim=22, oversight=0.09),
-    "minimax:5": Level(depth=6, nodes=4_000, whim=15, oversight=0.04),
-    "minimax:6": Level(depth=9, nodes=8_000, whim=10, oversight=0.01),
-    "minimax:7": Level(depth=14, nodes=20_000, whim=6, oversight=0),
-    "minimax:8": Level(depth=40, nodes=60_000, whim=3, oversight=0),
+    "minimax:2": Level(depth=2, nodes=500, whim=38, oversight=0.29),
+    "minimax:3": Level(depth=3, nodes=1_000, whim=30, oversight=0.17),
+    "minimax:4": Level(depth=4, nodes=1_500, whim=24, oversight=0.11),
+    "minimax:5": Level(depth=5, nodes=2_500, whim=19, oversight=0.065),
+    "minimax:6": Level(depth=6, nodes=4_000, whim=15, oversight=0.035),
+    "minimax:7": Level(depth=8, nodes=7_000, whim=11, oversight=0.014),
+    "minimax:8": Level(depth=40, nodes=12_000, whim=8, oversight=0.004),
 }
 OPPONENTS = (*LEVELS, "minimax")
 """The agents that members can play, weakest first."""
@@ -65,6 +65,4 @@ def agent_ratings(game: str) -> dict[str, int]:
 
 @cache
 def _ratings() -> dict[str, dict[str, int]]:
-    ratings: dict[str, dict[str, int]]
-    ratings = json.loads(files(__package__).joinpath("ratings.json").read_bytes())
-    return ratings
+    return dict(json.loads(files(__package__).joinpath("ratings.json").read_bytes()))

@@ -110,7 +110,7 @@ def _negamax(
     first = NO_MOVE
     if memory.holds(entry, node.key):
         first = entry.move
-        known = memory.shift_win(np.int64(entry.score), -ply)
+        known = memory.shift_win(int(entry.score), -ply)
         if scouting and entry.depth >= depth and _settles(entry.bound, known, beta):
             return known
     elif selective and depth >= 4:
@@ -192,7 +192,7 @@ def _quiesce(tree: Tree, search: Search, ply: int, alpha: int, beta: int) -> Any
     count = hooks.generate(tree, ply, search.moves[ply], node.forced != 0)
     if count == 0 and node.forced:
         return hooks.stuck_result(tree, ply) * (WIN - ply)
-    memory.rank_moves(tree, search, ply, count, np.int64(NO_MOVE))  # type: ignore[arg-type]
+    memory.rank_moves(tree, search, ply, count, NO_MOVE)
     for index in range(count):
         move = memory.next_move(search, ply, index, count)
         if best > -DECIDED and memory.is_losing(search.ranks[ply, index]):

@@ -25,6 +25,10 @@ class Searcher:
         self._search = self._searches[0]
         self._table = np.zeros(1 << (table_entries - 1).bit_length(), ENTRY)
 
+    @property
+    def quiet_plies(self) -> int:
+        return int(self._tree.nodes[0]["quiet_plies"])
+
     def forget(self) -> None:
         self._table.view(np.uint8).fill(0)
         self._search["history"] = self._search["killers"] = 0
