@@ -22,14 +22,14 @@ class Level:
 
 
 LEVELS = {
-    "minimax:1": Level(depth=1, nodes=300, whim=50, oversight=0.55),
-    "minimax:2": Level(depth=2, nodes=500, whim=38, oversight=0.29),
-    "minimax:3": Level(depth=3, nodes=1_000, whim=30, oversight=0.17),
-    "minimax:4": Level(depth=4, nodes=1_500, whim=24, oversight=0.11),
-    "minimax:5": Level(depth=5, nodes=2_500, whim=19, oversight=0.065),
-    "minimax:6": Level(depth=6, nodes=4_000, whim=15, oversight=0.035),
-    "minimax:7": Level(depth=8, nodes=7_000, whim=11, oversight=0.014),
-    "minimax:8": Level(depth=40, nodes=12_000, whim=8, oversight=0.004),
+    "minimax:1": Level(depth=1, nodes=300, whim=50, oversight=0.65),
+    "minimax:2": Level(depth=2, nodes=500, whim=40, oversight=0.42),
+    "minimax:3": Level(depth=3, nodes=1_000, whim=32, oversight=0.28),
+    "minimax:4": Level(depth=4, nodes=1_500, whim=25, oversight=0.18),
+    "minimax:5": Level(depth=5, nodes=2_500, whim=20, oversight=0.11),
+    "minimax:6": Level(depth=6, nodes=4_000, whim=15, oversight=0.06),
+    "minimax:7": Level(depth=8, nodes=7_000, whim=11, oversight=0.025),
+    "minimax:8": Level(depth=40, nodes=14_000, whim=8, oversight=0.006),
 }
 OPPONENTS = (*LEVELS, "minimax")
 """The agents that members can play, weakest first."""

@@ -12,7 +12,7 @@ from numba import njit
 
 from matchbox.agents.search import hooks, memory
 from matchbox.agents.search.bits import JIT_OPTIONS, compiled, scramble
-from matchbox.agents.search.hooks import Array, Tree
+from matchbox.agents.search.hooks import TARGET_BITS, Array, Node, Tree
 from matchbox.agents.search.memory import (
     AT_LEAST,
     AT_MOST,
@@ -21,6 +21,7 @@ from matchbox.agents.search.memory import (
     INFINITY,
     MAX_PLY,
     NO_MOVE,
+    ODDS,
     WIN,
     Search,
 )
@@ -54,6 +55,7 @@ def search_root(tree: Tree, searches: Array, table: Array, count: int, depth: in
     best_score = best_appeal = -INFINITY
     for index in range(count):
         move, whim = moves[index], whims[index]
+        search.path[root] = move
         hooks.make(tree, root, move)
         alpha = best_appeal if abs(best_appeal) >= DECIDED else best_appeal - whim
         score = alpha + 1
@@ -137,8 +139,9 @@ def _negamax(
     best, best_move = -INFINITY, NO_MOVE
     for index in range(count):
         move = memory.next_move(search, ply, index, count)
-        if _overlooks(search, node.key, move):
+        if _overlooks(search, node, ply, move):
             continue
+        search.path[ply] = move
         hooks.make(tree, ply, move)
         late = (
             selective
@@ -197,8 +200,9 @@ def _quiesce(tree: Tree, search: Search, ply: int, alpha: int, beta: int) -> Any
         move = memory.next_move(search, ply, index, count)
         if best > -DECIDED and memory.is_losing(search.ranks[ply, index]):
             break
-        if _overlooks(search, node.key, move):
+        if _overlooks(search, node, ply, move):
             continue
+        search.path[ply] = move
         hooks.make(tree, ply, move)
         best = max(best, -_quiesce(tree, search, ply + 1, -beta, -max(alpha, best)))
         if best >= beta:
@@ -228,9 +232,17 @@ def _settles(bound: int, score: int, beta: int) -> bool:
 
 
 @compiled
-def _overlooks(search: Search, key: int, move: int) -> Any:
-    """A blind spot that stays put for the whole of one decision, as a person's does."""
-    return search.oversight != 0 and scramble(key ^ search.salt ^ move) & 1023 < search.oversight
+def _overlooks(search: Search, node: Node, ply: int, move: int) -> Any:
+    """A blind spot that stays put for the whole of one decision, as a person's does.
+
+    A forced reply, or taking the piece that just moved, is missed only by two slips in a row.
+    """
+    if not search.oversight:
+        return False
+    chance = search.oversight
+    if node.forced or (move ^ search.path[ply - 1]) & TARGET_BITS == 0:
+        chance = chance * chance // ODDS
+    return scramble(node.key ^ search.salt ^ move) & (ODDS - 1) < chance
 
 
 @compiled

@@ -8,7 +8,16 @@ import numpy as np
 from matchbox.agents.base import Decision
 from matchbox.agents.search import alphabeta
 from matchbox.agents.search.hooks import Engine
-from matchbox.agents.search.memory import DECIDED, ENTRY, INFINITY, MAX_PAST, MAX_PLY, SEARCH, WIN
+from matchbox.agents.search.memory import (
+    DECIDED,
+    ENTRY,
+    INFINITY,
+    MAX_PAST,
+    MAX_PLY,
+    ODDS,
+    SEARCH,
+    WIN,
+)
 from matchbox.games.base import State
 
 MAX_DEPTH = 60
@@ -54,7 +63,7 @@ class Searcher:
         search["past"] = len(past)
         search["stopped"] = search["nodes"] = search["line_lengths"][0] = 0
         search["plain"] = plain
-        search["oversight"] = round(oversight * 1024)
+        search["oversight"] = round(oversight * ODDS)
         search["salt"] = rng.getrandbits(63)
         self.move_count = alphabeta.list_root_moves(self._tree, self._searches)
         chance = np.random.default_rng(rng.getrandbits(63))

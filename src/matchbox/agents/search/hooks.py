@@ -29,6 +29,7 @@ NODE_FIELDS = [
 MAX_MOVES = 256
 SQUARE_PAIRS = 4096
 """A move's low twelve bits say where it goes from and to, which is what ordering remembers."""
+TARGET_BITS = 63 << 6
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ DECIDED = WIN - 2 * MAX_PLY
 INFINITY = WIN + 1
 
 NO_MOVE = -1
+ODDS = 1 << 16
 EXACT, AT_LEAST, AT_MOST = 1, 2, 3
 
 ENTRY = np.dtype(
@@ -30,10 +31,11 @@ SEARCH = np.dtype(
         ("node_limit", "i8"),
         ("root_depth", "i8"),
         ("plain", "i8"),  # Exact minimax on material, to a fixed depth.
-        ("oversight", "i8"),  # Out of 1024.
+        ("oversight", "i8"),  # Out of ODDS.
         ("salt", "i8"),
         ("past", "i8"),  # How many of `keys` come before the root.
         ("keys", "i8", MAX_PAST + MAX_PLY + 1),
+        ("path", "i8", MAX_PLY + 1),  # The move made at each ply.
         ("standing", "i8", MAX_PLY + 1),  # Each ply's static evaluation.
         ("moves", "i8", (MAX_PLY + 1, MAX_MOVES)),
         ("ranks", "i8", (MAX_PLY + 1, MAX_MOVES)),
