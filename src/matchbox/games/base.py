@@ -149,6 +149,8 @@ class Game:
     name: str
     title: str
     seats: tuple[str, ...]
+    marks: tuple[str, ...]
+    """An emoji for each seat."""
     rules_version: int
     start: Callable[[str | None], State]
     """The usual start for None, else a typed position. Raises `BadPosition`."""

@@ -17,6 +17,7 @@ CHECKERS = Game(
     name="checkers",
     title="Checkers",
     seats=SEATS,
+    marks=("⚫", "⚪"),
     rules_version=1,
     start=CheckersState.start,
     restore=CheckersState.restore,

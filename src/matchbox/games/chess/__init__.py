@@ -15,6 +15,7 @@ CHESS = Game(
     name="chess",
     title="Chess",
     seats=SEATS,
+    marks=("⚪", "⚫"),
     rules_version=1,
     start=ChessState.start,
     restore=ChessState.restore,

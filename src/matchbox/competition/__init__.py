@@ -1,0 +1,1 @@
+"""Pure arithmetic for ratings."""

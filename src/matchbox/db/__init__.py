@@ -1,0 +1,1 @@
+"""Tables, queries and migrations. No other package writes SQL."""

@@ -1,0 +1,110 @@
+"""Connecting, migrating and transactions."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import asyncpg
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, event, func, make_url, select, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
+
+from matchbox.errors import Refusal
+
+Tx: TypeAlias = AsyncSession
+
+INSTALLATION = 0
+"""The scope of a write that belongs to no one server."""
+
+_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+_CONNECT_SECONDS = 10
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self._url = _parse_url(url)
+        self._sqlite = self._url.get_backend_name() == "sqlite"
+        self.engine = create_async_engine(
+            self._url,
+            connect_args={"timeout": _CONNECT_SECONDS},
+            pool_pre_ping=not self._sqlite,
+            hide_parameters=True,
+        )
+        if self._sqlite:
+            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+        self._sessions = async_sessionmaker(self.engine, expire_on_commit=False)
+        # SQLite has one writer. Queuing here is fair and prompt, where its own retrying is neither.
+        self._writer = asyncio.Lock() if self._sqlite else contextlib.nullcontext()
+
+    async def open(self) -> None:
+        """Bring the schema up to date. Raises `Refusal` with one line that holds no password."""
+        where = self._url.set(query={}).render_as_string(hide_password=True)
+        try:
+            if self._sqlite:
+                Path(self._url.database or "").parent.mkdir(parents=True, exist_ok=True)
+            async with self.write(INSTALLATION) as tx:
+                await (await tx.connection()).run_sync(_migrate)
+        except CommandError:
+            raise Refusal(f"A newer Matchbox wrote the database at {where}. Upgrade.") from None
+        except (OSError, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0] or "it did not answer"
+            raise Refusal(f"Cannot open the database at {where}: {cause}") from None
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+    def read(self) -> Tx:
+        return self._sessions()
+
+    @contextlib.asynccontextmanager
+    async def write(self, server_id: int) -> AsyncIterator[Tx]:
+        """A transaction that commits unless it raises.
+
+        One server's writes never overlap, even across processes, so whatever is read inside still
+        holds at the commit. Await no search and no call to Discord in it.
+        """
+        async with self._writer, self._sessions.begin() as tx:
+            if self._sqlite:
+                await tx.execute(text("BEGIN IMMEDIATE"))
+            else:
+                await tx.execute(select(func.pg_advisory_xact_lock(server_id)))
+            yield tx
+
+
+def _parse_url(url: str) -> URL:
+    try:
+        parsed = make_url(url.replace("postgres://", "postgresql://", 1))
+        driver = _DRIVERS[parsed.get_backend_name()]
+    except (ArgumentError, ValueError, KeyError):
+        raise Refusal(
+            "MATCHBOX_DATABASE_URL must look like postgresql://user:password@host/name "
+            "or sqlite:///path/to/file.db"
+        ) from None
+    if driver == _DRIVERS["sqlite"] and parsed.database in (None, "", ":memory:"):
+        raise Refusal("MATCHBOX_DATABASE_URL must name a file, or games would be lost.")
+    # Hosting services hand out libpq's spelling of this option.
+    query = {"ssl" if key == "sslmode" else key: value for key, value in parsed.query.items()}
+    return parsed.set(drivername=driver, query=query)
+
+
+def _configure_sqlite(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    for pragma in _PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def alembic_config(connection: Connection) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "matchbox.db:migrations")
+    return config
+
+
+def _migrate(connection: Connection) -> None:
+    command.upgrade(alembic_config(connection), "head")

@@ -1,0 +1,116 @@
+"""Queries on matches and their moves."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import islice
+
+from sqlalchemy import Select, bindparam, delete, exists, func, select
+from sqlalchemy.orm import aliased, defer
+
+from matchbox.db.database import Tx
+from matchbox.db.models import Match, Move, Seat, Status
+
+_IDS_PER_QUERY = 500
+
+# These two run for every tap, so they are built once.
+_BY_ID = select(Match).filter_by(id=bindparam("id"), server_id=bindparam("server_id"))
+_NOTATIONS_FROM = (
+    select(Move.notation)
+    .where(Move.match_id == bindparam("id"), Move.ply >= bindparam("first"))
+    .order_by(Move.ply)
+)
+
+
+async def get(tx: Tx, server_id: int, match_id: int) -> Match | None:
+    """Asking by server too means that no forged id reaches another server's match."""
+    found = await tx.scalars(_BY_ID, {"id": match_id, "server_id": server_id})
+    return found.unique().one_or_none()
+
+
+async def last_notations(tx: Tx, match: Match, count: int) -> list[str]:
+    return list(await tx.scalars(_NOTATIONS_FROM, {"id": match.id, "first": match.plies - count}))
+
+
+async def moves(tx: Tx, match_id: int) -> Sequence[Move]:
+    return (await tx.scalars(select(Move).filter_by(match_id=match_id).order_by(Move.ply))).all()
+
+
+async def notations(tx: Tx, match_ids: Collection[int]) -> dict[int, list[str]]:
+    found: dict[int, list[str]] = defaultdict(list)
+    remaining = iter(match_ids)
+    while batch := list(islice(remaining, _IDS_PER_QUERY)):
+        query = select(Move.match_id, Move.notation).where(Move.match_id.in_(batch))
+        for match_id, notation in await tx.execute(query.order_by(Move.match_id, Move.ply)):
+            found[match_id].append(notation)
+    return found
+
+
+async def drop_moves(tx: Tx, match_id: int, first_ply: int) -> None:
+    await tx.execute(delete(Move).where(Move.match_id == match_id, Move.ply >= first_ply))
+
+
+def _of(member_id: int) -> Select[Match]:
+    return select(Match).join(Seat).where(Seat.member_id == member_id)
+
+
+async def _all(tx: Tx, query: Select[Match]) -> Sequence[Match]:
+    return (await tx.scalars(query)).unique().all()
+
+
+async def open_for(tx: Tx, member_id: int) -> Sequence[Match]:
+    """A member's challenges and live matches, oldest first."""
+    found = await _all(tx, _of(member_id).where(Seat.ended_at.is_(None)))
+    return sorted(found, key=lambda match: match.id)
+
+
+async def all_for(tx: Tx, member_id: int) -> Sequence[Match]:
+    return await _all(tx, _of(member_id).options(defer(Match.snapshot)).order_by(Seat.match_id))
+
+
+async def history(
+    tx: Tx, member_id: int, limit: int | None = None, game: str | None = None
+) -> Sequence[Match]:
+    """A member's finished matches, latest first, without their snapshots."""
+    query = _of(member_id).where(Seat.points.is_not(None)).options(defer(Match.snapshot))
+    if game:
+        query = query.where(Match.game == game)
+    return await _all(tx, query.order_by(Seat.match_id.desc()).limit(limit))
+
+
+async def tallies(tx: Tx, member_id: int) -> list[tuple[str, str | None, bool, float, int]]:
+    """Finished matches counted by game, opposing agent (None for a person), rated and points."""
+    other = aliased(Seat)
+    groups = (Match.game, other.agent, Match.rated, Seat.points)
+    rows = await tx.execute(
+        select(*groups, func.count())
+        .select_from(Seat)
+        .join(Match)
+        .join(other, (other.match_id == Seat.match_id) & (other.number != Seat.number))
+        .where(Seat.member_id == member_id, Seat.points.is_not(None))
+        .group_by(*groups)
+    )
+    return [(game, agent, rated, points or 0, n) for game, agent, rated, points, n in rows]
+
+
+async def has_played_line(tx: Tx, member_id: int, line_hash: str) -> bool:
+    played = _of(member_id).where(Match.line_hash == line_hash, Match.rated)
+    return bool(await tx.scalar(select(exists(played.with_only_columns(Match.id)))))
+
+
+async def episodes_given(tx: Tx, member_id: int, game: str, since: float) -> int:
+    given = _of(member_id).where(Seat.ended_at > since, Seat.gave_episode, Match.game == game)
+    return await tx.scalar(given.with_only_columns(func.count(Match.id))) or 0
+
+
+async def rated_match_awaiting(
+    tx: Tx, member_ids: Collection[int], game: str, position_key: str, from_ply: int
+) -> int | None:
+    """A rated match in which one of these members is to move in this position."""
+    return await tx.scalar(
+        select(Match.id)
+        .join(Seat)
+        .where(Seat.member_id.in_(member_ids), Seat.ended_at.is_(None), Seat.due)
+        .where(Match.status == Status.LIVE, Match.rated, Match.game == game)
+        .where(Match.position_key == position_key, Match.plies >= from_ply)
+        .limit(1)
+    )

@@ -1,0 +1,57 @@
+"""Queries on people, servers and the installation's own facts."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import delete, exists, select
+
+from matchbox.db.database import Tx
+from matchbox.db.models import Fact, Member, OptOut, Server
+
+
+async def find(tx: Tx, server_id: int, user_id: int) -> Member | None:
+    return await tx.scalar(select(Member).filter_by(server_id=server_id, user_id=user_id))
+
+
+async def enrol(tx: Tx, server_id: int, user_id: int, name: str) -> Member:
+    member = await find(tx, server_id, user_id) or Member(server_id=server_id, user_id=user_id)
+    member.name = name
+    tx.add(member)
+    await tx.flush()
+    return member
+
+
+async def everywhere(tx: Tx, user_id: int) -> Sequence[Member]:
+    return (await tx.scalars(select(Member).filter_by(user_id=user_id).order_by(Member.id))).all()
+
+
+async def erase(tx: Tx, member: Member) -> None:
+    await tx.execute(delete(Member).filter_by(id=member.id))
+
+
+async def any_opted_out(tx: Tx, user_ids: Collection[int]) -> bool:
+    return bool(await tx.scalar(select(exists().where(OptOut.user_id.in_(user_ids)))))
+
+
+async def set_opted_out(tx: Tx, user_id: int, opted_out: bool) -> None:
+    if opted_out:
+        await tx.merge(OptOut(user_id=user_id))
+    else:
+        await tx.execute(delete(OptOut).filter_by(user_id=user_id))
+
+
+async def server_settings(tx: Tx, server_id: int) -> dict[str, Any]:
+    server = await tx.get(Server, server_id)
+    return server.settings if server else {}
+
+
+async def set_server_settings(tx: Tx, server_id: int, settings: dict[str, Any]) -> None:
+    await tx.merge(Server(id=server_id, settings=settings))
+
+
+async def fact(tx: Tx, name: str) -> str | None:
+    return await tx.scalar(select(Fact.value).filter_by(name=name))
+
+
+async def set_fact(tx: Tx, name: str, value: str) -> None:
+    await tx.merge(Fact(name=name, value=value))

@@ -1,0 +1,85 @@
+"""Queries on the work that is owed, and on the heartbeats that say when to excuse it."""
+
+from collections.abc import Collection
+from enum import StrEnum
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, func, literal, select, union_all, update
+
+from matchbox.db.database import Tx
+from matchbox.db.models import Heartbeat, Match, Seat
+
+_BATCH = 200
+
+
+class Chore(StrEnum):
+    EXPIRE = "expire"
+    THINK = "think"
+    DELIVER = "deliver"
+    PING = "ping"
+
+
+_TIMES = (
+    (Chore.EXPIRE, Seat.deadline),
+    (Chore.EXPIRE, Match.expires_at),
+    (Chore.THINK, Seat.think_at),
+    (Chore.DELIVER, Match.deliver_at),
+    (Chore.PING, Seat.ping_at),
+)
+
+
+def _shard(shard_count: int) -> ColumnElement[int]:
+    return Match.server_id // (1 << 22) % shard_count
+
+
+@cache
+def _due_query(shard_count: int) -> Any:
+    parts = []
+    for chore, time in _TIMES:
+        query = select(literal(chore.value), Match.server_id, Match.id)
+        if time.class_ is Seat:
+            query = query.select_from(Seat).join(Match)
+        ours = _shard(shard_count).in_(bindparam("shards", expanding=True))
+        query = query.where(time <= bindparam("now"), ours).order_by(time).limit(_BATCH)
+        parts.append(query.subquery().select())
+    return union_all(*parts)
+
+
+async def due(
+    tx: Tx, now: float, shards: Collection[int], shard_count: int
+) -> list[tuple[Chore, int, int]]:
+    """Each chore whose time has come, with its server and match."""
+    rows = await tx.execute(_due_query(shard_count), {"now": now, "shards": list(shards)})
+    return list(dict.fromkeys((Chore(chore), server, match) for chore, server, match in rows))
+
+
+async def beat(tx: Tx, shard: int, now: float) -> float | None:
+    """Record a heartbeat, and return the one before it."""
+    row = await tx.get(Heartbeat, shard)
+    if row:
+        before, row.at = row.at, now
+        return before
+    # After a change in the number of shards, a new one takes over from the first.
+    earlier = await tx.scalar(select(func.min(Heartbeat.at)))
+    tx.add(Heartbeat(shard=shard, at=now))
+    return earlier
+
+
+async def postpone(tx: Tx, shard: int, shard_count: int, seconds: float, now: float) -> None:
+    """Move back a shard's deadlines, and owe a redraw of the boards that count down in minutes."""
+    ours = _shard(shard_count) == shard
+    running = select(Seat.match_id).where(Seat.deadline.is_not(None))
+    in_shard = select(Match.id).where(Match.id == Seat.match_id, ours).exists()
+    for statement in (
+        update(Seat)
+        .where(Seat.deadline.is_not(None), in_shard)
+        .values(deadline=Seat.deadline + seconds),
+        update(Match)
+        .where(Match.expires_at.is_not(None), ours)
+        .values(expires_at=Match.expires_at + seconds),
+        update(Match)
+        .where(Match.id.in_(running), Match.clock_increment.is_not(None), ours)
+        .values(deliver_at=now),
+    ):
+        await tx.execute(statement.execution_options(synchronize_session=False))

@@ -1,0 +1,1 @@
+"""The whole product without Discord. Each function takes a `Core` and returns plain values."""

@@ -1,0 +1,130 @@
+"""A member's games as files: each game's own notation, and one table of results."""
+
+import asyncio
+import csv
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+from matchbox.db import matches, members
+from matchbox.errors import Refusal
+from matchbox.games.base import Record
+from matchbox.services.core import Core
+from matchbox.services.servers import read_settings
+from matchbox.services.views import Person, Status, Summary
+
+MOST_GAMES = 2000
+_LARGEST_PLAIN_FILE = 2 * 2**20
+_RESULTS = {1: "win", 0.5: "draw", 0: "loss"}
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+
+    @classmethod
+    def of(cls, name: str, text: str) -> "File":
+        """Zipped if it is large, to stay within what Discord takes."""
+        data = text.encode()
+        if len(data) <= _LARGEST_PLAIN_FILE:
+            return cls(name, data)
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(name, data)
+        return cls(f"{name}.zip", packed.getvalue())
+
+
+async def one_match(core: Core, server_id: int, match_id: int) -> File:
+    """Boards are public, so any member of the server may have any of its games."""
+    async with core.db.read() as tx:
+        match = await matches.get(tx, server_id, match_id)
+        if match is None or not (match.plies or match.status in (Status.LIVE, Status.FINISHED)):
+            raise Refusal("No game with that number has been played in this server.")
+        notations = await matches.notations(tx, [match_id])
+        zone = (await read_settings(tx, server_id)).zone
+    summary = Summary.of(match)
+    name = f"matchbox-{match_id}.{summary.game.export_suffix}"
+    return File.of(name, _record(summary, notations[match_id], zone))
+
+
+async def own_matches(core: Core, person: Person, game: str | None = None) -> list[File]:
+    """The latest `MOST_GAMES` finished games."""
+    async with core.db.read() as tx:
+        member = await members.find(tx, person.server_id, person.user_id)
+        found = await matches.history(tx, member.id, MOST_GAMES, game) if member else ()
+        if not found:
+            raise Refusal("You have no finished games to export. Start one with /play.")
+        notations = await matches.notations(tx, [match.id for match in found])
+        zone = (await read_settings(tx, person.server_id)).zone
+    played = [Summary.of(match) for match in reversed(found)]
+    return await asyncio.to_thread(_files, person, played, notations, zone)
+
+
+def _files(
+    person: Person, played: list[Summary], notations: dict[int, list[str]], zone: tzinfo
+) -> list[File]:
+    records: dict[str, list[str]] = {}
+    for match in played:
+        name = f"{match.game.name}.{match.game.export_suffix}"
+        records.setdefault(name, []).append(_record(match, notations[match.id], zone))
+    files = [File.of(name, "\n".join(texts)) for name, texts in records.items()]
+    return [*files, File.of("results.csv", _results_csv(person, played, zone))]
+
+
+def _record(match: Summary, notations: Sequence[str], zone: tzinfo) -> str:
+    return match.game.export(
+        Record(
+            event=f"Matchbox {'rated' if match.rated else 'casual'} game {match.id}",
+            day=datetime.fromtimestamp(match.created_at, zone).date(),
+            names=tuple(player.name for player in match.players),
+            ratings=tuple(player.rating for player in match.players),
+            start=match.start,
+            notations=tuple(notations),
+            outcome=match.outcome,
+        )
+    )
+
+
+def _results_csv(person: Person, played: list[Summary], zone: tzinfo) -> str:
+    text = io.StringIO()
+    text.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # Without it Excel misreads names in UTF-8.
+    table = csv.writer(text)
+    table.writerow(
+        [
+            "number",
+            "ended",
+            "game",
+            "side",
+            "opponent",
+            "result",
+            "reason",
+            "rated",
+            "rating",
+            "change",
+        ]
+    )
+    for match in played:
+        if (own := match.player(person.user_id)) and match.outcome and match.ended_at:
+            table.writerow(
+                [
+                    match.id,
+                    f"{datetime.fromtimestamp(match.ended_at, zone):%Y-%m-%d %H:%M}",
+                    match.game.name,
+                    match.game.seats[own.seat],
+                    _inert(match.opponent(person.user_id).name),
+                    _RESULTS[match.outcome.points(own.seat)],
+                    match.outcome.reason,
+                    "yes" if match.rated else "no",
+                    own.rating,
+                    own.rating_change,
+                ]
+            )
+    return text.getvalue()
+
+
+def _inert(cell: str) -> str:
+    """A leading apostrophe is how a spreadsheet is told that a formula is text."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,113 @@
+"""The one path that ends a match: result, ratings and training episode, in one transaction."""
+
+import hashlib
+from collections.abc import Sequence
+
+from matchbox.db import matches, members
+from matchbox.db.models import Episode, Move, Seat, Status
+from matchbox.games.base import Outcome
+from matchbox.services import pings, rating
+from matchbox.services.clocks import DAY
+from matchbox.services.table import Table
+
+EPISODES_A_DAY = 30
+"""For each member and game, so that nobody can flood the training."""
+
+
+async def finish(table: Table, outcome: Outcome) -> None:
+    match = table.match
+    moves = await matches.moves(table.tx, match.id)
+    match.rating_note = await _why_unrated(table, outcome, moves) if match.rated else None
+    match.rated = match.rated and not match.rating_note
+    match.line_hash = _line_hash(table, moves)
+    await _keep_episode(table, outcome, moves)
+    _close(table, Status.FINISHED, outcome.reason)
+    match.winner = outcome.winner
+    for seat in match.seats:
+        seat.points = outcome.points(seat.number)
+    if match.rated:
+        await rating.rate(table)
+    pings.announce_end(table)
+
+
+def void(table: Table, reason: str) -> None:
+    """End a challenge or a match with no result."""
+    _close(table, Status.VOID, reason)
+
+
+async def forfeit(table: Table, seat: Seat, reason: str) -> None:
+    await finish(table, Outcome(table.opponent(seat).number, reason))
+
+
+async def end_if_overdue(table: Table) -> bool:
+    match, now = table.match, table.now
+    flagged = [s for s in match.seats if s.deadline is not None and s.deadline <= now]
+    if flagged:
+        opponent = table.opponent(flagged[0])
+        if table.can_abort:
+            void(table, "a first move was never made")
+        elif table.state.can_win(opponent.number):
+            await forfeit(table, flagged[0], "timeout")
+        else:
+            await finish(table, Outcome(None, "timeout against too little material to win"))
+    elif match.expires_at is not None and match.expires_at <= now:
+        void(table, "nobody accepted" if match.status is Status.INVITED else "it was abandoned")
+    else:
+        return False
+    match.deliver_at = now
+    return True
+
+
+def _close(table: Table, status: Status, reason: str) -> None:
+    match = table.match
+    match.status, match.reason, match.ended_at = status, reason, table.now
+    match.expires_at = match.draw_offer_seat = match.takeback_offer_seat = None
+    match.position_key = None
+    for seat in match.seats:
+        table.release(seat)
+        seat.ended_at = table.now
+    table.changed()
+
+
+def _line_hash(table: Table, moves: Sequence[Move]) -> str:
+    """The same for the same moves, played from the same side against any agent."""
+    sides = ["agent" if seat.agent else "person" for seat in table.match.seats]
+    line = " ".join([table.match.game, table.match.start or "", *sides, *(m.code for m in moves)])
+    return hashlib.sha256(line.encode()).hexdigest()[:32]
+
+
+async def _why_unrated(table: Table, outcome: Outcome, moves: Sequence[Move]) -> str | None:
+    if table.can_abort and not table.state.outcome:
+        return "Unrated: it ended before both sides had moved."
+    for seat in table.match.seats:
+        if not (seat.member_id and table.opponent(seat).agent and outcome.points(seat.number)):
+            continue
+        if await matches.has_played_line(table.tx, seat.member_id, _line_hash(table, moves)):
+            return "Unrated: it repeats an earlier game against an agent, move for move."
+    return None
+
+
+async def _keep_episode(table: Table, outcome: Outcome, moves: Sequence[Move]) -> None:
+    tx, match = table.tx, table.match
+    people = [seat.member for seat in match.seats if seat.member]
+    if not moves or await members.any_opted_out(tx, [person.user_id for person in people]):
+        return
+    for person in people:
+        if (
+            await matches.episodes_given(tx, person.id, match.game, table.now - DAY)
+            >= EPISODES_A_DAY
+        ):
+            return
+    for seat in match.seats:
+        seat.gave_episode = not seat.agent
+    tx.add(
+        Episode(
+            game=match.game,
+            rules_version=match.rules_version,
+            start=match.start,
+            actions=[[move.seat, move.code] for move in moves],
+            people=[not seat.agent for seat in match.seats],
+            winner=outcome.winner,
+            reason=outcome.reason,
+        )
+    )

@@ -1,0 +1,111 @@
+"""A person's rights over their data. Each applies to every server at once."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from matchbox.db import matches, members, ratings
+from matchbox.db.database import INSTALLATION, Tx
+from matchbox.db.models import Match, Member, Status
+from matchbox.services.core import Core
+from matchbox.services.exports import File
+from matchbox.services.finishing import end_if_overdue, forfeit, void
+from matchbox.services.table import Table
+
+
+@dataclass(frozen=True)
+class Holdings:
+    servers: int
+    games: int
+    trains: bool
+
+
+async def holdings(core: Core, user_id: int) -> Holdings:
+    async with core.db.read() as tx:
+        found = await members.everywhere(tx, user_id)
+        games = [tally[-1] for member in found for tally in await matches.tallies(tx, member.id)]
+        return Holdings(len(found), sum(games), not await members.any_opted_out(tx, [user_id]))
+
+
+async def set_trains(core: Core, user_id: int, trains: bool) -> None:
+    async with core.db.write(INSTALLATION) as tx:
+        await members.set_opted_out(tx, user_id, not trains)
+
+
+async def export(core: Core, user_id: int) -> File:
+    async with core.db.read() as tx:
+        data = {
+            "user_id": str(user_id),
+            "games_used_for_training": not await members.any_opted_out(tx, [user_id]),
+            "servers": [await _member_data(tx, m) for m in await members.everywhere(tx, user_id)],
+        }
+    return File.of("matchbox-data.json", json.dumps(data, ensure_ascii=False, indent=1))
+
+
+async def erase(core: Core, user_id: int) -> None:
+    """Live games are resigned first, so that erasure is no escape from a loss."""
+    async with core.db.read() as tx:
+        found = await members.everywhere(tx, user_id)
+    for member in found:
+        await core.uptime.vouch_for(member.server_id)
+        async with core.db.write(member.server_id) as tx:
+            for match in await matches.open_for(tx, member.id):
+                await _leave(await Table.of(tx, match, core.clock()), member)
+            await members.erase(tx, member)
+    await set_trains(core, user_id, True)
+
+
+async def _leave(table: Table, member: Member) -> None:
+    if await end_if_overdue(table):
+        return
+    if table.match.status is Status.INVITED or table.can_abort:
+        void(table, "a player left")
+    else:
+        seat = next(seat for seat in table.match.seats if seat.member_id == member.id)
+        await forfeit(table, seat, "resignation")
+    table.match.deliver_at = table.now
+
+
+async def _member_data(tx: Tx, member: Member) -> dict[str, Any]:
+    found = await matches.all_for(tx, member.id)
+    notations = await matches.notations(tx, [match.id for match in found])
+    return {
+        "server_id": str(member.server_id),
+        "name": member.name,
+        "last_game": member.last_game,
+        "confirms_moves": member.confirms_moves,
+        "rating_changes": [
+            {
+                "game": c.game,
+                "match": c.match_id,
+                "at": _iso(c.at),
+                "before": c.before,
+                "after": c.after,
+            }
+            for c in await ratings.ledger(tx, member.id)
+        ],
+        "matches": [_match_data(match, member, notations[match.id]) for match in found],
+    }
+
+
+def _match_data(match: Match, member: Member, notations: list[str]) -> dict[str, Any]:
+    own = next(seat for seat in match.seats if seat.member_id == member.id)
+    other = match.seats[1 - own.number]
+    return {
+        "number": match.id,
+        "game": match.game,
+        "created": _iso(match.created_at),
+        "status": match.status,
+        "rated": match.rated,
+        "seat": own.number,
+        "opponent": other.agent or (other.member and other.member.name),
+        "start": match.start,
+        "moves": " ".join(notations),
+        "points": own.points,
+        "reason": match.reason,
+    }
+
+
+def _iso(time: float) -> str:
+    return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")

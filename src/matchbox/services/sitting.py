@@ -1,0 +1,47 @@
+"""Opening a match's table, to look or to change it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from matchbox.db.models import Status
+from matchbox.errors import Refusal
+from matchbox.services.core import Core
+from matchbox.services.finishing import end_if_overdue
+from matchbox.services.table import Table
+from matchbox.services.views import Person, View
+
+
+class TooLate(Refusal):
+    pass
+
+
+@asynccontextmanager
+async def looking(core: Core, server_id: int, match_id: int) -> AsyncIterator[Table]:
+    async with core.db.read() as tx:
+        yield await Table.load(tx, server_id, match_id, core.clock())
+
+
+@asynccontextmanager
+async def writing(core: Core, server_id: int, match_id: int) -> AsyncIterator[Table]:
+    await core.uptime.vouch_for(server_id)
+    now = core.clock()  # Time spent queuing for the database is not the player's.
+    async with core.db.write(server_id) as tx:
+        yield await Table.load(tx, server_id, match_id, now)
+
+
+@asynccontextmanager
+async def acting(core: Core, person: Person, match_id: int) -> AsyncIterator[Table]:
+    """For a person's change. If time has run out, that is committed and the change is refused."""
+    async with writing(core, person.server_id, match_id) as table:
+        invited = table.match.status is Status.INVITED
+        if not await end_if_overdue(table):
+            if (seat := table.find_seat(person)) and seat.member:
+                seat.member.name, seat.seen_at = person.name, table.now
+            yield table
+            return
+    raise TooLate("That challenge has expired." if invited else "Time had already run out.")
+
+
+async def view(core: Core, server_id: int, match_id: int) -> View:
+    async with looking(core, server_id, match_id) as table:
+        return table.view()

@@ -1,0 +1,129 @@
+"""Leaderboards and profiles."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from matchbox.agents.roster import OPPONENTS, agent_label, agent_ratings
+from matchbox.db import matches, members, ratings
+from matchbox.db.models import Standing
+from matchbox.games import GAMES
+from matchbox.games.base import Game
+from matchbox.services.core import Core
+from matchbox.services.rating import present_rating
+from matchbox.services.views import Person, Summary
+
+PAGE_SIZE = 10
+_RECENT_GAMES = 5
+_CHARTED_GAMES = 200
+
+
+@dataclass(frozen=True)
+class Row:
+    """A member, or with no rank an agent shown as a landmark."""
+
+    rank: int | None
+    name: str
+    rating: int
+    provisional: bool = False
+    games: int = 0
+    user_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    game: Game
+    page: int
+    pages: int
+    rows: tuple[Row, ...]
+    own: Row | None
+
+
+@dataclass(frozen=True)
+class Score:
+    wins: int
+    draws: int
+    losses: int
+
+
+@dataclass(frozen=True)
+class Career:
+    """One member at one game."""
+
+    game: Game
+    row: Row | None
+    curve: tuple[float, ...]
+    scores: dict[str, Score]
+    """By each agent's label, weakest first, then against people."""
+    best_beaten: str | None
+    """In a rated game, since casual ones allow hints and set positions."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    careers: tuple[Career, ...]
+    recent: tuple[Summary, ...]
+
+
+async def leaderboard(core: Core, person: Person, game: Game, page: int = 1) -> Leaderboard:
+    """A page past either end gives the nearest one."""
+    now = core.clock()
+    async with core.db.read() as tx:
+        size = await ratings.table_size(tx, person.server_id, game.name)
+        pages = max(math.ceil(size / PAGE_SIZE), 1)
+        page = min(max(page, 1), pages)
+        offset = (page - 1) * PAGE_SIZE
+        found = await ratings.page(tx, person.server_id, game.name, offset, PAGE_SIZE + 1)
+        member = await members.find(tx, person.server_id, person.user_id)
+        standing = await ratings.standing(tx, member.id, game.name) if member else None
+        own = _row(standing, await ratings.rank(tx, standing), now) if standing else None
+    rows = [_row(each, rank, now) for rank, each in enumerate(found, offset + 1)]
+    # An agent goes on the page of the member just above it, so it is on exactly one.
+    floor = rows.pop().rating if len(rows) > PAGE_SIZE else -math.inf
+    ceiling = rows[0].rating if page > 1 and rows else math.inf
+    for name, rating in agent_ratings(game.name).items():
+        if floor < rating <= ceiling:
+            rows.append(Row(None, agent_label(name), rating))
+    return Leaderboard(game, page, pages, tuple(sorted(rows, key=lambda row: -row.rating)), own)
+
+
+async def profile(core: Core, person: Person) -> Profile:
+    async with core.db.read() as tx:
+        member = await members.find(tx, person.server_id, person.user_id)
+        if member is None:
+            return Profile((), ())
+        tallies, careers = await matches.tallies(tx, member.id), []
+        for name in (name for name in GAMES if any(tally[0] == name for tally in tallies)):
+            standing = await ratings.standing(tx, member.id, name)
+            row = (
+                _row(standing, await ratings.rank(tx, standing), core.clock()) if standing else None
+            )
+            steps = await ratings.curve(tx, member.id, name, _CHARTED_GAMES)
+            curve = (steps[0][0], *(after for _, after in steps)) if steps else ()
+            own = [tally[1:] for tally in tallies if tally[0] == name]
+            careers.append(Career(GAMES[name], row, curve, _scores(own), _best_beaten(own)))
+        recent = await matches.history(tx, member.id, _RECENT_GAMES)
+        return Profile(tuple(careers), tuple(map(Summary.of, recent)))
+
+
+def _row(standing: Standing, rank: int, now: float) -> Row:
+    member, provisional = standing.member, present_rating(standing, now).provisional
+    return Row(
+        rank, member.name, round(standing.rating), provisional, standing.games, member.user_id
+    )
+
+
+def _scores(tallies: list[tuple[str | None, bool, float, int]]) -> dict[str, Score]:
+    counts: dict[str | None, Counter[float]] = defaultdict(Counter)
+    for agent, _, points, games in tallies:
+        counts[agent][points] += games
+    return {
+        agent_label(agent) if agent else "Members": Score(*(counts[agent][p] for p in (1, 0.5, 0)))
+        for agent in (*OPPONENTS, None)
+        if agent in counts
+    }
+
+
+def _best_beaten(tallies: list[tuple[str | None, bool, float, int]]) -> str | None:
+    beaten = {agent for agent, rated, points, _ in tallies if rated and points == 1}
+    return next((agent_label(agent) for agent in reversed(OPPONENTS) if agent in beaten), None)

@@ -1,0 +1,50 @@
+"""Heartbeats, so that downtime costs nobody time."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from matchbox.db import owed
+from matchbox.db.database import INSTALLATION, Database
+
+log = logging.getLogger(__name__)
+
+BEAT_SECONDS = 2
+GAP_SECONDS = 5
+"""A longer silence is downtime, whatever its cause."""
+
+
+class Uptime:
+    def __init__(self, db: Database, clock: Callable[[], float], shard_count: int) -> None:
+        self.shard_count = shard_count
+        self._db = db
+        self._clock = clock
+        self._last: dict[int, float] = {}
+        self._lock = asyncio.Lock()
+
+    def lost(self, shard: int) -> None:
+        """A shard has disconnected, so its next gap is downtime however short it is."""
+        self._last.pop(shard, None)
+
+    async def vouch_for(self, server_id: int) -> None:
+        """Call before acting on a server's deadlines: it repays any gap first."""
+        await self.beat((server_id >> 22) % self.shard_count)
+
+    async def beat(self, shard: int) -> None:
+        if self._is_fresh(shard):
+            return
+        async with self._lock:
+            if self._is_fresh(shard):
+                return
+            async with self._db.write(INSTALLATION) as tx:
+                now = self._clock()
+                gap = now - (await owed.beat(tx, shard, now) or now)
+                if gap > (GAP_SECONDS if shard in self._last else 0):
+                    log.info(
+                        "Shard %d was away for %.0f s, so its clocks get that back", shard, gap
+                    )
+                    await owed.postpone(tx, shard, self.shard_count, gap, now)
+            self._last[shard] = now
+
+    def _is_fresh(self, shard: int) -> bool:
+        return shard in self._last and 0 <= self._clock() - self._last[shard] < BEAT_SECONDS
