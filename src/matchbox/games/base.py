@@ -39,8 +39,9 @@ class Menu:
 
 @dataclass(frozen=True)
 class Picture:
-    png: bytes
+    data: bytes
     alt: str
+    filename: str = "board.png"
 
 
 class BadPosition(Refusal):

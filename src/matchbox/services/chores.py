@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from matchbox.db import owed
+from matchbox.db import matches, owed
 from matchbox.db.models import Status
 from matchbox.db.owed import Chore as Chore
 from matchbox.errors import Refusal
@@ -71,6 +71,14 @@ async def delivered(core: Core, shown: Summary, posted: Spot | None = None) -> S
         return replaced
 
 
+async def previewed(core: Core, shown: Summary) -> None:
+    """Like `delivered`, but for a redraw that usually changes nothing and so needs no write."""
+    async with core.db.read() as tx:
+        match = await matches.get(tx, shown.server_id, shown.id)
+    if match and (match.version != shown.version or match.deliver_at or match.delivery_failures):
+        await delivered(core, shown)
+
+
 async def undelivered(core: Core, shown: Summary, *, retry: bool) -> None:
     """Try again later, or else leave the board for a player to bring back with /games."""
     async with writing(core, shown.server_id, shown.id) as table:
@@ -91,9 +99,7 @@ async def may_move_board(
             # Or a player could carry a running clock off to where the opponent cannot see it.
             other = table.opponent(seat)
             if other.deadline is not None and match.status is Status.LIVE:
-                raise Refusal(
-                    f"Your opponent's clock is running, so the board stays in <#{match.channel_id}>."
-                )
+                raise Refusal(f"While their clock runs, the board stays in <#{match.channel_id}>.")
         return table.view()
 
 

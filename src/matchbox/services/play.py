@@ -29,6 +29,13 @@ async def open_matches(core: Core, person: Person) -> list[View]:
         return [(await Table.of(tx, match, core.clock())).view() for match in found]
 
 
+async def as_player(core: Core, person: Person, match_id: int) -> View:
+    """The match, if this person is playing it."""
+    async with looking(core, person.server_id, match_id) as table:
+        table.playing_seat(person)
+        return table.view()
+
+
 async def consider(core: Core, person: Person, match_id: int, revision: int | None) -> View:
     """The match, if it is this person's move in it. Changes nothing."""
     async with looking(core, person.server_id, match_id) as table:

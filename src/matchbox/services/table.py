@@ -24,8 +24,8 @@ HANDLER_SECONDS = 5
 class Stale(Refusal):
     """A tap or an engine's reply answers a position that has gone."""
 
-    def __init__(self) -> None:
-        super().__init__("The board had already changed, so that tap did nothing.")
+    def __init__(self, text: str = "The board had already changed, so that did nothing.") -> None:
+        super().__init__(text)
 
 
 @dataclass
@@ -87,7 +87,7 @@ class Table:
         """`revision` is the one that a button carried. A typed move answers the present one."""
         seat = self.playing_seat(person)
         if not seat.due:
-            raise Refusal("It is not your move.")
+            raise Stale("It is not your move.")
         if revision not in (None, seat.revision):
             raise Stale
         return seat

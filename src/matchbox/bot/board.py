@@ -1,0 +1,211 @@
+"""The one public message of a match: its challenge card, its board, and then its result."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import discord
+from discord import ButtonStyle
+
+from matchbox.bot import taps, text
+from matchbox.bot.taps import Action, Item
+from matchbox.games.base import Choice, Picture
+from matchbox.services.views import Player, Status, Summary, View
+
+
+@dataclass(frozen=True)
+class Post:
+    content: str
+    rows: Sequence[Sequence[Item]] = ()
+    pictures: Sequence[Picture] = field(default_factory=tuple)
+
+    def for_sending(self) -> dict[str, Any]:
+        return {"content": self.content, "view": taps.layout(self.rows), "files": self._files()}
+
+    def for_editing(self) -> dict[str, Any]:
+        files = self._files()
+        return {"content": self.content, "view": taps.layout(self.rows), "attachments": files}
+
+    def _files(self) -> list[discord.File]:
+        return [
+            discord.File(io.BytesIO(picture.data), picture.filename, description=picture.alt[:1024])
+            for picture in self.pictures
+        ]
+
+
+def render(view: View, *, engine_ready: bool, picked: str = "", confirming: bool = False) -> Post:
+    """`picked` is the piece in hand or, when `confirming`, a whole move."""
+    match = view.match
+    if match.status is Status.INVITED:
+        return _challenge(match)
+    if match.status is Status.VOID and not match.plies:
+        return Post(f"{title(match)}\n{versus(match)}\nNot played: {match.void_reason}.")
+
+    side = _side_to_show(match)
+    # The lines stand as the players sit: the far side first.
+    players = sorted(match.players, key=lambda player: player.seat == side)
+    lines = [title(match), *(_player_line(view, player) for player in players)]
+    if view.recent:
+        lines.append(f"`{view.state.recap(view.recent)}`")
+    rows: list[list[Item]] = []
+    mover = next((player for player in match.players if player.due and not player.is_agent), None)
+    if match.status is not Status.LIVE:
+        lines += _verdict(match)
+    elif mover is None:
+        lines.append(_agent_status(match, engine_ready))
+    elif confirming:
+        lines.append(f"**{text.escape(mover.name)}**, play **{view.state.notation(picked)}**?")
+        confirm = Action.CONFIRM.button(
+            "Confirm", match.id, mover.revision, picked, style=ButtonStyle.success
+        )
+        rows = [[confirm, _back(match, mover)]]
+    else:
+        menu = view.state.menu(mover.seat, picked)
+        lines.append(f"**{text.escape(mover.name)}** to move. {menu.prompt}:")
+        rows = _menu_rows(match, mover, menu.choices, can_go_back=bool(picked))
+    lines[-1:-1] = _offers(match)
+    return Post("\n".join(lines), [*rows, _controls(view)], [view.state.picture(side, picked)])
+
+
+def title(match: Summary) -> str:
+    terms = f"{'rated' if match.rated else 'casual'} · {match.clock}"
+    return f"**{match.game.title}** · {terms} · #{match.id}"
+
+
+def versus(match: Summary) -> str:
+    present = (player for player in match.players if player.rating is not None)
+    return " vs ".join(text.escape(player.name) for player in present)
+
+
+def result(match: Summary) -> str:
+    if match.outcome is None:
+        return f"No result: {match.void_reason}."
+    if match.outcome.winner is None:
+        return f"**Draw** by {match.outcome.reason}."
+    winner = text.escape(match.players[match.outcome.winner].name)
+    return f"🏆 **{winner} wins** by {match.outcome.reason}."
+
+
+def _challenge(match: Summary) -> Post:
+    host, guest = match.players[match.host_seat], match.players[1 - match.host_seat]
+    whom = f"<@{guest.user_id}>" if guest.user_id else "anyone"
+    lines = [title(match), f"**{_named(host)}** challenges {whom}."]
+    if match.side_was_chosen:
+        lines[-1] += f" They play {match.game.seats[host.seat].title()}."
+    lines.append(f"-# Expires {text.countdown(match.expires_at or 0)}")
+    buttons = [
+        Action.ACCEPT.button("Accept", match.id, style=ButtonStyle.success),
+        Action.DECLINE.button("Decline or withdraw" if guest.user_id else "Withdraw", match.id),
+    ]
+    pictures = [match.game.start(match.start).picture(guest.seat)] if match.start else []
+    return Post("\n".join(lines), [buttons], pictures)
+
+
+def _side_to_show(match: Summary) -> int:
+    """That of the person to move, or of the only person, or of the winner."""
+    winner = match.outcome.winner if match.outcome else None
+    return max(match.players, key=lambda p: (not p.is_agent, p.due, p.seat == winner)).seat
+
+
+def _named(player: Player) -> str:
+    if player.rating is None:
+        return text.escape(player.name)
+    return f"{text.escape(player.name)} ({text.rating(player.rating, player.provisional)})"
+
+
+def _player_line(view: View, player: Player) -> str:
+    match = view.match
+    line = f"{match.game.marks[player.seat]} {_named(player)}"
+    if player.rating_change is not None:
+        return f"{line} **{player.rating_change:+}**"
+    if match.status is not Status.LIVE or player.is_agent:
+        return line
+    left = player.remaining
+    if player.deadline is not None:
+        left = max(min(left, player.deadline - view.now), 0)
+    if not match.clock.is_slow:
+        line += f" · `{text.clock_face(left)}`"
+    return f"{line} · ⏳ {text.countdown(view.now + left)}" if player.due else line
+
+
+def _verdict(match: Summary) -> list[str]:
+    return [result(match), *([f"-# {match.rating_note}"] if match.rating_note else [])]
+
+
+def _agent_status(match: Summary, engine_ready: bool) -> str:
+    agent = next(player for player in match.players if player.due)
+    if agent.withheld:
+        return f"{agent.name} waits until you have moved in your rated game with this position."
+    if not engine_ready:
+        return "The engine is warming up. It will move by itself in a moment."
+    return f"{agent.name} is thinking…"
+
+
+def _offers(match: Summary) -> list[str]:
+    offers = ((match.draw_offer_seat, "offers a draw"), (match.takeback_offer_seat, "asks to undo"))
+    return [
+        f"🤝 {text.escape(match.players[seat].name)} {offer}. Moving declines."
+        for seat, offer in offers
+        if seat is not None
+    ]
+
+
+def _back(match: Summary, mover: Player) -> Item:
+    return Action.PICK.button("← Back", match.id, mover.revision, "")
+
+
+def _menu_rows(
+    match: Summary, mover: Player, choices: Sequence[Choice], can_go_back: bool
+) -> list[list[Item]]:
+    """Buttons, which take one tap. Only a queen in the open has too many moves for them."""
+    back = [_back(match, mover)] if can_go_back else []
+    if len(choices) + len(back) <= (taps.ROWS - 1) * taps.ROW_WIDTH:
+        buttons = [
+            (Action.MOVE if choice.is_move else Action.PICK).button(
+                choice.label,
+                *(match.id, mover.revision, choice.value),
+                style=ButtonStyle.success if choice.is_move else ButtonStyle.primary,
+            )
+            for choice in choices
+        ]
+        return taps.in_rows(buttons + back)
+    return [*move_menus(match.id, mover.revision, choices), back]
+
+
+def move_menus(match_id: int, revision: int, choices: Sequence[Choice]) -> list[list[Item]]:
+    """Moves shared evenly among as few drop-down menus as will hold them."""
+    menus = -(-len(choices) // taps.MENU_LENGTH)
+    length = -(-len(choices) // menus)
+    rows: list[list[Item]] = []
+    for start in range(0, len(choices), length):
+        part = choices[start : start + length]
+        menu: Item = discord.ui.Select(
+            custom_id=Action.CHOOSE.id(match_id, revision, start),
+            placeholder=f"{part[0].label} … {part[-1].label}",
+            options=[discord.SelectOption(label=each.label, value=each.value) for each in part],
+        )
+        rows.append([menu])
+    return rows
+
+
+def _controls(view: View) -> list[Item]:
+    match = view.match
+    if match.status is not Status.LIVE:
+        return [
+            Action.REMATCH.button("Rematch", match.id, style=ButtonStyle.primary),
+            Action.EXPORT.button(match.game.export_suffix.upper(), match.id),
+        ]
+    if view.can_abort:
+        buttons = [Action.ABORT.button("Abort", match.id)]
+    else:
+        draw = Action.DRAW.button("Draw", match.id)
+        if match.draw_offer_seat is not None:
+            draw = Action.ACCEPT_DRAW.button("Accept draw", match.id, style=ButtonStyle.success)
+        buttons = [Action.ASK_RESIGN.button("Resign", match.id), draw]
+    if not match.rated:
+        undo = Action.TAKEBACK.button("Undo", match.id, match.plies, disabled=not match.plies)
+        if match.takeback_offer_seat is not None:
+            undo = Action.ALLOW_TAKEBACK.button("Allow undo", match.id, style=ButtonStyle.success)
+        buttons += [Action.HINT.button("Hint", match.id), undo]
+    return [*buttons, Action.BRING.button("↓ Repost", match.id)]

@@ -1,0 +1,122 @@
+"""The Discord client: start-up, routing, and the loop that picks up what is owed."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from random import SystemRandom
+from typing import Any, TypeAlias
+
+import discord
+from discord import app_commands
+from discord.ext import tasks
+
+from matchbox.bot import replies, taps
+from matchbox.bot.courier import Courier
+from matchbox.services import chores, servers
+from matchbox.services.core import Core
+from matchbox.settings import Settings
+
+log = logging.getLogger(__name__)
+
+Interaction: TypeAlias = "discord.Interaction[Bot]"
+Commands: TypeAlias = Sequence[app_commands.Command[Any, ..., Any] | app_commands.Group]
+
+
+class Tree(app_commands.CommandTree["Bot"]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        await replies.explain(interaction, getattr(error, "original", error))
+
+
+class Bot(discord.AutoShardedClient):
+    def __init__(
+        self,
+        settings: Settings,
+        commands: Commands,
+        handlers: Mapping[taps.Action, taps.Handler],
+    ) -> None:
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            shard_count=settings.shard_count,
+            max_messages=None,
+        )
+        self.core = Core(
+            settings.database,
+            clock=lambda: discord.utils.utcnow().timestamp(),
+            rng=SystemRandom(),
+            workers=settings.workers,
+            game_limit=settings.game_limit,
+            shard_count=settings.shard_count,
+        )
+        self.courier = Courier(self, self.core)
+        self.tree = Tree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        for command in commands:
+            self.tree.add_command(command)
+        self._tap_handlers = handlers
+        self._connected: set[int] = set()
+
+    async def setup_hook(self) -> None:
+        await self.core.start()
+        await self._sync_commands()
+        self.ticker.start()
+
+    async def close(self) -> None:
+        self.ticker.cancel()
+        await super().close()
+        await self._shut_down()
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self._connected.add(shard)
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._connected.discard(shard)
+        self.core.uptime.lost(shard)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        """Route a tap by its id alone, so that every button outlives a restart.
+
+        A DynamicItem would do that too, but it drops a tap in silence when the message has just
+        been edited, which is what a double tap looks like.
+        """
+        if interaction.type is discord.InteractionType.component:
+            try:
+                await taps.dispatch(interaction, self._tap_handlers)
+            except Exception as error:
+                await replies.explain(interaction, error)
+
+    @tasks.loop(seconds=1)
+    async def ticker(self) -> None:
+        await self.tick()
+
+    async def tick(self) -> None:
+        try:
+            for chore in await chores.due(self.core, tuple(self._connected)):
+                self.courier.begin_chore(*chore)
+        except Exception:
+            log.exception("Could not look up the work that is owed")
+
+    @ticker.after_loop
+    async def _shut_down(self) -> None:
+        await self.courier.stop()
+        await self.core.close()
+
+    async def _sync_commands(self) -> None:
+        """Discord limits syncs, so there is one only if the commands here or there have changed."""
+        name = f"commands:{self.application_id}"
+        if await servers.recall(self.core, name) != self._fingerprint(
+            await self.tree.fetch_commands()
+        ):
+            await servers.remember(self.core, name, self._fingerprint(await self.tree.sync()))
+
+    def _fingerprint(self, registered: Sequence[app_commands.AppCommand]) -> str:
+        ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        both = json.dumps([ours, sorted(command.id for command in registered)], sort_keys=True)
+        return hashlib.sha256(both.encode()).hexdigest()

@@ -1,0 +1,8 @@
+"""The slash commands, and the handler of each kind of tap."""
+
+from matchbox.bot.commands import admin, guide, moving, personal, records, starting, table
+
+_MODULES = (starting, moving, table, records, personal, admin, guide)
+
+COMMANDS = [command for module in _MODULES for command in module.COMMANDS]
+TAPS = {action: handler for module in _MODULES for action, handler in module.TAPS.items()}

@@ -1,0 +1,111 @@
+"""/admin, for members with Manage Server."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from matchbox.bot import replies, taps
+from matchbox.bot.client import Commands, Interaction
+from matchbox.bot.commands import options
+from matchbox.bot.commands.place import board_channels
+from matchbox.bot.taps import Action, Item
+from matchbox.errors import Refusal
+from matchbox.games import GAMES
+from matchbox.services import servers
+
+admin = app_commands.Group(
+    name="admin",
+    description="Set Matchbox up for this server",
+    default_permissions=discord.Permissions(manage_guild=True),
+)
+
+
+def require_admin(interaction: Interaction) -> None:
+    """A server can show the command to anyone, so every use is checked."""
+    if not interaction.permissions.manage_guild:
+        raise Refusal("That needs the Manage Server permission.")
+
+
+async def _timezones(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    return options.offer({name: name for name in servers.matching_timezones(typed)})
+
+
+@admin.command(description="See and change the channels, threads, games and time zone")
+@app_commands.describe(threads="Give each game a thread", timezone="A city, such as Europe/Paris")
+@app_commands.autocomplete(timezone=_timezones)
+async def settings(
+    interaction: Interaction, threads: bool | None = None, timezone: str | None = None
+) -> None:
+    given = {"threads": threads, "timezone": timezone}
+    await _change(interaction, **{key: value for key, value in given.items() if value is not None})
+
+
+@admin.command(name="play-button", description="Post a Play button, to pin in this channel")
+async def play_button(interaction: Interaction) -> None:
+    require_admin(interaction)
+    found = await servers.settings(interaction.client.core, replies.person(interaction).server_id)
+    found.require_channel(await board_channels(interaction))
+    await interaction.response.send_message(
+        "## Fancy a game?\nOne tap starts the game you played last, at a level that suits you.",
+        view=taps.layout([[Action.PLAY.button("Play", style=discord.ButtonStyle.success)]]),
+    )
+    await replies.whisper(interaction, "Pin that message. Its button never expires.")
+
+
+async def _change(interaction: Interaction, **changes: Any) -> None:
+    require_admin(interaction)
+    server_id = replies.person(interaction).server_id
+    found = await servers.change_settings(interaction.client.core, server_id, **changes)
+    lines = [
+        "## Settings",
+        f"**Channels:** {', '.join(f'<#{channel}>' for channel in found.channels) or 'any'}",
+        f"**Boards:** {'a thread for each game' if found.threads else 'in the channel'}",
+        f"**Games:** {', '.join(GAMES[name].title for name in found.games)}",
+        f"**Time zone:** `{found.timezone}`",
+        "-# Change the time zone with this command's timezone option.",
+    ]
+    await replies.conclude(interaction, "\n".join(lines), _panel(found))
+
+
+def _panel(found: servers.ServerSettings) -> discord.ui.View:
+    channels: Item = discord.ui.ChannelSelect(
+        custom_id=Action.SET_CHANNELS.id(),
+        placeholder="Games may start in any channel",
+        channel_types=[discord.ChannelType.text],
+        default_values=[discord.Object(channel) for channel in found.channels],
+        min_values=0,
+        max_values=taps.MENU_LENGTH,
+    )
+    games: Item = discord.ui.Select(
+        custom_id=Action.SET_GAMES.id(),
+        options=[
+            discord.SelectOption(label=game.title, value=name, default=name in found.games)
+            for name, game in GAMES.items()
+        ],
+        max_values=len(GAMES),
+    )
+    label = "Stop using threads" if found.threads else "Use threads"
+    threads = Action.SET_THREADS.button(label, int(not found.threads))
+    return taps.layout([[channels], [games], [threads]])
+
+
+async def _set_channels(interaction: Interaction) -> None:
+    await _change(interaction, channels=[int(channel) for channel in taps.selected(interaction)])
+
+
+async def _set_games(interaction: Interaction) -> None:
+    enabled = taps.selected(interaction)
+    await _change(interaction, disabled_games=[name for name in GAMES if name not in enabled])
+
+
+async def _set_threads(interaction: Interaction, threads: int) -> None:
+    await _change(interaction, threads=bool(threads))
+
+
+COMMANDS: Commands = (admin,)
+TAPS = {
+    Action.SET_CHANNELS: _set_channels,
+    Action.SET_GAMES: _set_games,
+    Action.SET_THREADS: _set_threads,
+}

@@ -1,0 +1,61 @@
+"""Autocompletes that several commands share. A member can still type what was never offered."""
+
+from collections.abc import Mapping
+
+from discord.app_commands import Choice
+
+from matchbox.bot import replies
+from matchbox.bot.client import Interaction
+from matchbox.bot.taps import MENU_LENGTH
+from matchbox.errors import Refusal
+from matchbox.games import GAMES, find_game
+from matchbox.games.base import Game
+from matchbox.services import lobby, servers
+from matchbox.services.clocks import SUGGESTED, TimeControl
+
+
+def offer(labels: Mapping[str, str], typed: str = "") -> list[Choice[str]]:
+    """Choices from labels by value, narrowed to those that contain what was typed."""
+    typed = typed.strip().lower()
+    return [
+        Choice(name=label[:100], value=value)
+        for value, label in labels.items()
+        if typed in label.lower() or typed in value.lower()
+    ][:MENU_LENGTH]
+
+
+async def chosen_game(interaction: Interaction, name: str | None) -> Game:
+    if name:
+        return find_game(name)
+    return await lobby.usual_game(interaction.client.core, replies.person(interaction))
+
+
+async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    settings = await servers.settings(
+        interaction.client.core, replies.person(interaction).server_id
+    )
+    return offer({name: GAMES[name].title for name in settings.games}, typed)
+
+
+async def opponents(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return offer(lobby.opponents(await _game_so_far(interaction)), typed)
+
+
+async def sides(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    names = (*(await _game_so_far(interaction)).seats, "random")
+    return offer({name: name.title() for name in names}, typed)
+
+
+async def clocks(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    try:
+        own = str(TimeControl.parse(typed))
+    except Refusal:
+        return offer({str(control): str(control) for control in SUGGESTED}, typed)
+    return offer({own: own} | {str(c): str(c) for c in SUGGESTED if str(c).startswith(typed)})
+
+
+async def _game_so_far(interaction: Interaction) -> Game:
+    try:
+        return await chosen_game(interaction, interaction.namespace.game)
+    except Refusal:
+        return await chosen_game(interaction, None)

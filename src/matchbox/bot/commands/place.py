@@ -1,0 +1,35 @@
+"""Whether a board can go in the channel where a member asked for it."""
+
+import discord
+
+from matchbox.bot import replies
+from matchbox.bot.client import Interaction
+from matchbox.errors import Refusal
+from matchbox.services import servers
+
+_LABELS = {
+    "view_channel": "View Channel",
+    "attach_files": "Attach Files",
+    "send_messages": "Send Messages",
+    "create_public_threads": "Create Public Threads",
+    "send_messages_in_threads": "Send Messages in Threads",
+}
+INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(_LABELS, True))
+
+
+async def board_channels(interaction: Interaction) -> tuple[int, ...]:
+    """This channel and, for a thread, its parent. Refuses if no board could be kept here."""
+    channel, needed = interaction.channel, ["view_channel", "attach_files"]
+    ids: tuple[int, ...] = (interaction.channel_id or 0,)
+    if isinstance(channel, discord.Thread):
+        ids += (channel.parent_id,)
+        needed.append("send_messages_in_threads")
+    else:
+        needed.append("send_messages")
+        server_id = replies.person(interaction).server_id
+        if (await servers.settings(interaction.client.core, server_id)).threads:
+            needed += ["create_public_threads", "send_messages_in_threads"]
+    missing = [_LABELS[name] for name in needed if not getattr(interaction.app_permissions, name)]
+    if missing:
+        raise Refusal(f"I cannot run a game here until an admin gives me: {', '.join(missing)}.")
+    return ids

@@ -1,0 +1,65 @@
+"""The real bot in a simulated Discord, shown in a browser on this machine only."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator
+
+import discord
+import simcord
+from simcord.preview import Preview
+
+from matchbox.bot import create_bot
+from matchbox.bot.client import Bot
+from matchbox.settings import Settings
+
+MEMBERS = ("Member A", "Member B", "Member C")
+_TICK_SECONDS = 0.5
+_SETTLE_SECONDS = 60
+
+
+@contextlib.asynccontextmanager
+async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterator[Preview]:
+    """The demo keeps to its own folder, so it never touches a real server's data."""
+    own = settings.model_copy(
+        update={"data_dir": settings.data_dir / "demo", "database_url": None, "shard_count": 1}
+    )
+    bot = create_bot(own)
+    async with simcord.run(bot, check_errors=False, settle_timeout=_SETTLE_SECONDS) as env:
+        # Made while the simulated clock is at its start, these get the same ids at every run.
+        server = env.create_guild("Matchbox demo")
+        channel = server.create_text_channel("games")
+        managers = server.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
+        viewers = [server.add_member(env.create_user(name)) for name in MEMBERS]
+        viewers.append(server.add_member(env.create_user("Admin"), roles=[managers]))
+        _catch_up(env)
+        await viewers[0].slash(channel, "help")
+        async with env.preview(channel, viewers=viewers, layout="channel", port=port) as preview:
+            driver = asyncio.create_task(_drive(env, bot, preview))
+            try:
+                yield preview
+            finally:
+                driver.cancel()
+                await asyncio.wait([driver])
+
+
+def _catch_up(env: simcord.Env) -> None:
+    """Simulated time stands still unless it is moved."""
+    env.backend.advance_clock(max(time.time() - env.now().timestamp(), 0))
+
+
+async def _drive(env: simcord.Env, bot: Bot, preview: Preview) -> None:
+    """Stand in for the bot's own timer, and show the page whatever its chores send.
+
+    A click is refused if it meets a refresh, so there is one only when there is news.
+    """
+    unshown = False
+    while True:
+        await asyncio.sleep(_TICK_SECONDS)
+        _catch_up(env)
+        await bot.tick()
+        unshown |= await bot.courier.finish_chores()
+        if unshown:
+            with contextlib.suppress(simcord.SetupError):  # A click is under way.
+                await preview.refresh()
+                unshown = False

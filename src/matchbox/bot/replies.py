@@ -1,0 +1,63 @@
+"""Answering an interaction, and the one place where an error becomes a message."""
+
+import logging
+from typing import Any
+
+import aiohttp
+import discord
+from discord import app_commands
+
+from matchbox.errors import Refusal
+from matchbox.services.views import Person
+
+log = logging.getLogger(__name__)
+
+DELIVERY_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
+def person(interaction: discord.Interaction[Any], user: discord.abc.User | None = None) -> Person:
+    """Whoever acted, or another member of the same server."""
+    if interaction.guild_id is None:
+        raise Refusal("Matchbox is played in servers, not in direct messages.")
+    user = user or interaction.user
+    return Person(interaction.guild_id, user.id, user.display_name)
+
+
+def from_private_message(interaction: discord.Interaction[Any]) -> bool:
+    return bool(interaction.message and interaction.message.flags.ephemeral)
+
+
+async def whisper(interaction: discord.Interaction[Any], text: str | None, **extras: Any) -> None:
+    """A new message that only this member sees."""
+    if interaction.response.is_done():
+        await interaction.followup.send(text or "", ephemeral=True, **extras)
+    else:
+        await interaction.response.send_message(text, ephemeral=True, **extras)
+
+
+async def conclude(
+    interaction: discord.Interaction[Any], text: str, view: discord.ui.View | None = None
+) -> None:
+    """A private answer, which replaces the private question or panel that was tapped."""
+    if from_private_message(interaction):
+        await interaction.response.edit_message(content=text, view=view, attachments=[])
+    else:
+        await whisper(interaction, text, view=view or discord.utils.MISSING)
+
+
+async def explain(interaction: discord.Interaction[Any], error: BaseException) -> None:
+    if isinstance(error, Refusal):
+        text = str(error)
+    elif isinstance(error, app_commands.TransformerError):
+        text = "That option is not valid here. Pick one from the list."
+    elif isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        text = "That command has changed. Restart Discord to get the new one."
+    else:
+        log.error("Interaction %d failed", interaction.id, exc_info=error)
+        text = "Something went wrong on my side. Your games are safe: try that again."
+    if interaction.type is discord.InteractionType.autocomplete:
+        return
+    try:
+        await whisper(interaction, text)
+    except DELIVERY_ERRORS as failure:
+        log.warning("Interaction %d could not be answered: %s", interaction.id, failure)

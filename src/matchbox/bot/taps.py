@@ -1,0 +1,107 @@
+"""Buttons and menus. A component's id holds all that its tap needs: `action:argument:…`."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from enum import StrEnum, auto
+from functools import cache
+from typing import Any, TypeAlias, cast
+
+import discord
+
+from matchbox.errors import Refusal
+
+Handler: TypeAlias = Callable[..., Awaitable[None]]
+Item: TypeAlias = discord.ui.Item[Any]
+
+ROWS, ROW_WIDTH, MENU_LENGTH = 5, 5, 25
+_LONGEST_NUMBER = 9
+_LONGEST_LABEL = 80
+
+
+class Action(StrEnum):
+    """Messages already sent carry these names, so a rename would break their buttons."""
+
+    PLAY = auto()
+    ACCEPT = auto()
+    DECLINE = auto()
+    REMATCH = auto()
+    PICK = auto()
+    MOVE = auto()
+    CONFIRM = auto()
+    CHOOSE = auto()
+    DISMISS = auto()
+    DRAW = auto()
+    ACCEPT_DRAW = auto()
+    TAKEBACK = auto()
+    ALLOW_TAKEBACK = auto()
+    ABORT = auto()
+    ASK_RESIGN = auto()
+    RESIGN = auto()
+    HINT = auto()
+    BRING = auto()
+    EXPORT = auto()
+    LEADERBOARD = auto()
+    SET_CHANNELS = auto()
+    SET_GAMES = auto()
+    SET_THREADS = auto()
+    MY_DATA = auto()
+    SET_TRAINING = auto()
+    ASK_ERASE = auto()
+    ERASE = auto()
+
+    def id(self, *args: int | str) -> str:
+        return ":".join([self, *map(str, args)])
+
+    def button(
+        self,
+        label: str,
+        *args: int | str,
+        style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+        disabled: bool = False,
+    ) -> Item:
+        label = label[:_LONGEST_LABEL]
+        return discord.ui.Button(
+            label=label, custom_id=self.id(*args), style=style, disabled=disabled
+        )
+
+
+def in_rows(buttons: list[Item]) -> list[list[Item]]:
+    return [buttons[start : start + ROW_WIDTH] for start in range(0, len(buttons), ROW_WIDTH)]
+
+
+def layout(rows: Iterable[Iterable[Item]]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(filter(None, rows)):
+        for item in row:
+            item.row = number
+            view.add_item(item)
+    view.stop()  # discord.py would otherwise keep every view that it sends, for ever.
+    return view
+
+
+def selected(interaction: discord.Interaction[Any]) -> list[str]:
+    return list(cast(dict[str, Any], interaction.data).get("values", ()))
+
+
+async def dispatch(
+    interaction: discord.Interaction[Any], handlers: Mapping[Action, Handler]
+) -> None:
+    """Call the action's handler with the id's arguments, converted by its annotations."""
+    name, *texts = cast(dict[str, Any], interaction.data)["custom_id"].split(":")
+    try:
+        handler = handlers[Action(name)]
+        args = [_convert(kind, text) for kind, text in zip(_kinds(handler), texts, strict=True)]
+    except ValueError:
+        raise Refusal("That button no longer works. /games brings back any board.") from None
+    await handler(interaction, *args)
+
+
+@cache
+def _kinds(handler: Handler) -> list[type]:
+    return [each.annotation for each in inspect.signature(handler).parameters.values()][1:]
+
+
+def _convert(kind: type, text: str) -> int | str:
+    if kind is int and len(text) > _LONGEST_NUMBER:
+        raise ValueError(text)
+    return int(text) if kind is int else text

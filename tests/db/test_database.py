@@ -1,0 +1,77 @@
+import asyncio
+import socket
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from matchbox.db import members
+from matchbox.db.database import Database
+from matchbox.db.models import Base
+from matchbox.errors import Refusal
+
+
+@pytest.fixture
+async def db(database_url):
+    db = Database(database_url)
+    await db.open()
+    yield db
+    await db.close()
+
+
+async def test_the_migrations_build_what_the_models_describe(db):
+    await db.open()
+    async with db.engine.connect() as connection:
+        differences = await connection.run_sync(
+            lambda sync: compare_metadata(MigrationContext.configure(sync), Base.metadata)
+        )
+    assert differences == []
+
+
+async def test_writes_from_two_connections_never_overlap(db, database_url):
+    other = Database(database_url)
+
+    async def count_up(database):
+        async with database.write(7) as tx:
+            value = int(await members.fact(tx, "count") or 0)
+            await asyncio.sleep(0.001)
+            await members.set_fact(tx, "count", str(value + 1))
+
+    await asyncio.gather(*(count_up(each) for each in (db, other) * 10))
+    await other.close()
+    async with db.read() as tx:
+        assert await members.fact(tx, "count") == "20"
+
+
+async def test_a_database_from_a_newer_release_is_refused(db):
+    async with db.write(0) as tx:
+        await tx.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(Refusal, match="newer Matchbox"):
+        await db.open()
+
+
+async def test_an_unreachable_database_gives_one_line_without_its_password():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        db = Database(f"postgres://bot:hunter2@127.0.0.1:{deaf.getsockname()[1]}/games")
+        with pytest.raises(Refusal, match="Cannot open the database") as refusal:
+            await db.open()
+    assert "hunter2" not in str(refusal.value) and "\n" not in str(refusal.value)
+
+
+async def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
+    path = tmp_path / "notes.db"
+    path.write_text("my notes " * 100)
+    db = Database(f"sqlite:///{path}")
+    with pytest.raises(Refusal, match="not a database"):
+        await db.open()
+    await db.close()
+    assert path.read_text() == "my notes " * 100
+
+
+@pytest.mark.parametrize("url", ["games.db", "mysql://a:hunter2@b/c", "sqlite://"])
+def test_other_addresses_are_refused(url):
+    with pytest.raises(Refusal, match="MATCHBOX_DATABASE_URL") as refusal:
+        Database(url)
+    assert "hunter2" not in str(refusal.value)
