@@ -1,9 +1,9 @@
 """Rate the levels by duels, and time their moves.
 
-    python benchmarks/levels.py chess --games 200 --write
+    python -m benchmarks.levels chess --games 200 --write
 
 Each level plays the two above it. Full strength would win every game against level 8, which
-measures nothing, so both play a bridge between them instead. Ratings are the
+measures nothing, so a chain of bridges leads from one to the other. Ratings are the
 maximum-likelihood Elo fit to those results.
 """
 
@@ -23,8 +23,11 @@ from matchbox.games import GAMES
 
 LEVEL_ONE = 400
 """A convention: it puts a first-time player's equal well below a new member's 1500."""
-BRIDGE = roster.Level(depth=40, nodes=70_000, whim=2, oversight=0)
-LADDER = (*roster.LEVELS, "bridge", "minimax")
+BRIDGES = {
+    f"{nodes} nodes": roster.Level(depth=40, nodes=nodes, whim=whim, oversight=0)
+    for nodes, whim in ((20_000, 5), (60_000, 2), (200_000, 1))
+}
+LADDER = (*roster.LEVELS, *BRIDGES, "minimax")
 
 
 class Timed:
@@ -59,9 +62,12 @@ def main():
     parser.add_argument("--write", action="store_true", help="update the shipped ratings")
     args = parser.parse_args()
     game, names, rng = GAMES[args.game], LADDER, Random(args.seed)
-    bridge = Minimax(load_engine(game.name), BRIDGE)
     agents = [
-        Timed(bridge if name == "bridge" else create_agent(game, name, roster.SERVER_MOVE_TIME))
+        Timed(
+            Minimax(load_engine(game.name), BRIDGES[name])
+            if name in BRIDGES
+            else create_agent(game, name, roster.SERVER_MOVE_TIME)
+        )
         for name in names
     ]
 
@@ -81,7 +87,7 @@ def main():
         mean, worst = np.mean(agent.seconds), np.percentile(agent.seconds, 99)
         print(f"{name}: {rating}, {mean * 1000:.1f} ms a move, p99 {worst * 1000:.1f} ms")
     if args.write:
-        del ratings["bridge"]
+        ratings = {name: ratings[name] for name in roster.OPPONENTS}
         path = Path(roster.__file__).with_name("ratings.json")
         path.write_text(
             json.dumps(json.loads(path.read_text()) | {game.name: ratings}, indent=2) + "\n"

@@ -1,6 +1,6 @@
 """Check the rules against outside data: every perft count, and every recorded game.
 
-python benchmarks/rules.py DATA
+python -m benchmarks.rules DATA
 """
 
 import sys
@@ -8,8 +8,7 @@ import time
 from pathlib import Path
 from random import Random
 
-import datasets
-
+from benchmarks import datasets
 from matchbox.agents.engines import load_engine
 from matchbox.agents.search.driver import Searcher
 from matchbox.errors import Refusal

@@ -1,7 +1,7 @@
 """Full-strength minimax against a peer, on paired openings.
 
-python benchmarks/strength.py DATA chess --uci .peers/sunfish/bin/sunfish-uci
-python benchmarks/strength.py DATA checkers --agent material:4
+python -m benchmarks.strength DATA chess --uci .peers/sunfish/bin/sunfish-uci
+python -m benchmarks.strength DATA checkers --agent material:4
 """
 
 import argparse
@@ -11,8 +11,8 @@ from pathlib import Path
 from random import Random
 
 import chess.engine
-import datasets
 
+from benchmarks import datasets
 from matchbox.agents import create_agent
 from matchbox.agents.base import Decision
 from matchbox.agents.duel import Tally, duel

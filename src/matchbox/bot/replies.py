@@ -1,7 +1,9 @@
 """Answering an interaction, and the one place where an error becomes a message."""
 
+import functools
 import logging
-from typing import Any
+from collections.abc import Callable, Coroutine
+from typing import Any, ParamSpec, cast
 
 import aiohttp
 import discord
@@ -11,6 +13,7 @@ from matchbox.errors import Refusal
 from matchbox.services.views import Person
 
 log = logging.getLogger(__name__)
+P = ParamSpec("P")
 
 DELIVERY_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
@@ -43,6 +46,21 @@ async def conclude(
         await interaction.response.edit_message(content=text, view=view, attachments=[])
     else:
         await whisper(interaction, text, view=view or discord.utils.MISSING)
+
+
+def refusing(
+    callback: Callable[P, Coroutine[Any, Any, None]],
+) -> Callable[P, Coroutine[Any, Any, None]]:
+    """For a slash command. A refusal is its answer, so only faults reach the error handlers."""
+
+    @functools.wraps(callback)
+    async def answering(*args: P.args, **options: P.kwargs) -> None:
+        try:
+            await callback(*args, **options)
+        except Refusal as refusal:
+            await explain(cast(discord.Interaction[Any], args[0]), refusal)
+
+    return answering
 
 
 async def explain(interaction: discord.Interaction[Any], error: BaseException) -> None:

@@ -34,6 +34,7 @@ async def _timezones(interaction: Interaction, typed: str) -> list[app_commands.
 @admin.command(description="See and change the channels, threads, games and time zone")
 @app_commands.describe(threads="Give each game a thread", timezone="A city, such as Europe/Paris")
 @app_commands.autocomplete(timezone=_timezones)
+@replies.refusing
 async def settings(
     interaction: Interaction, threads: bool | None = None, timezone: str | None = None
 ) -> None:
@@ -42,6 +43,7 @@ async def settings(
 
 
 @admin.command(name="play-button", description="Post a Play button, to pin in this channel")
+@replies.refusing
 async def play_button(interaction: Interaction) -> None:
     require_admin(interaction)
     found = await servers.settings(interaction.client.core, replies.person(interaction).server_id)

@@ -31,6 +31,7 @@ You get a day for each move, and a ping. For a live game, choose one like `clock
 
 
 @app_commands.command(name="help", description="How to play")
+@replies.refusing
 async def help_command(interaction: Interaction) -> None:
     start = taps.layout([[Action.PLAY.button("Play", style=ButtonStyle.success)]])
     await replies.whisper(interaction, _GUIDE, view=start)

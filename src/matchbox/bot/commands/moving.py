@@ -34,6 +34,7 @@ async def _suggestions(interaction: Interaction, text: str) -> list[app_commands
 @app_commands.command(description="Type your move")
 @app_commands.describe(move="Such as e4, Nf3 or O-O in chess, and 11-15 in checkers")
 @app_commands.autocomplete(move=_suggestions)
+@replies.refusing
 async def move(interaction: Interaction, move: str) -> None:
     core, person = interaction.client.core, replies.person(interaction)
     reading = await typed.read(core, person, interaction.channel_id or 0, move)

@@ -28,6 +28,7 @@ _ERASURE = """\
 
 @app_commands.command(description="Choose whether to confirm each move")
 @app_commands.describe(confirm_moves="Show each move on the board and ask before playing it")
+@replies.refusing
 async def preferences(interaction: Interaction, confirm_moves: bool) -> None:
     await play.set_confirms_moves(
         interaction.client.core, replies.person(interaction), confirm_moves
@@ -39,6 +40,7 @@ async def preferences(interaction: Interaction, confirm_moves: bool) -> None:
 @app_commands.command(
     name="privacy", description="See, export or erase your data, or opt out of training"
 )
+@replies.refusing
 async def privacy_command(interaction: Interaction) -> None:
     await _show_privacy(interaction)
 

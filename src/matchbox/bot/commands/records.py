@@ -23,6 +23,7 @@ _RESULTS = {1: "Won", 0.5: "Drew", 0: "Lost"}
 @app_commands.command(description="This server's ratings")
 @app_commands.describe(game="By default, the one you played last")
 @app_commands.autocomplete(game=options.games)
+@replies.refusing
 async def leaderboard(interaction: Interaction, game: str | None = None) -> None:
     chosen = await options.chosen_game(interaction, game)
     table = await standings.leaderboard(
@@ -70,6 +71,7 @@ def _line(row: Row, own: bool) -> str:
 
 @app_commands.command(description="Ratings, records and recent games")
 @app_commands.describe(member="By default, you")
+@replies.refusing
 async def profile(interaction: Interaction, member: discord.Member | None = None) -> None:
     person = replies.person(interaction, member)
     await interaction.response.defer()
@@ -115,6 +117,7 @@ def _recent(match: Summary, user_id: int) -> str:
     game="By default, all of your games", number="One game, by the number on its board"
 )
 @app_commands.autocomplete(game=options.games)
+@replies.refusing
 async def export(
     interaction: Interaction,
     game: str | None = None,

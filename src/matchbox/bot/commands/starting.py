@@ -33,6 +33,7 @@ def _with_terms(command: C) -> C:
 @app_commands.command(description="Play against the computer, starting now")
 @app_commands.describe(opponent="By default, a level near your rating")
 @app_commands.autocomplete(opponent=options.opponents)
+@replies.refusing
 async def play(
     interaction: Interaction,
     game: str | None = None,
@@ -49,6 +50,7 @@ async def play(
 @_with_terms
 @app_commands.command(description="Invite a member, or anyone, to a game")
 @app_commands.describe(member="Leave this out to let anyone accept")
+@replies.refusing
 async def challenge(
     interaction: Interaction,
     member: discord.Member | None = None,

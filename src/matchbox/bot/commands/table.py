@@ -17,6 +17,7 @@ _MESSAGE_LENGTH = 1900
 
 
 @app_commands.command(description="List your games, and bring a board back down")
+@replies.refusing
 async def games(interaction: Interaction) -> None:
     person = replies.person(interaction)
     matches = [view.match for view in await play.open_matches(interaction.client.core, person)]

@@ -1,0 +1,17 @@
+import pytest
+import simcord
+
+from matchbox.bot import create_bot
+from tests.bot.server import Server
+from tests.support import InlinePool
+
+
+@pytest.fixture
+async def server(monkeypatch):
+    """The only way in to simcord."""
+    monkeypatch.setattr("matchbox.services.core.Pool", InlinePool)
+    env = simcord.Env(create_bot(), settle_timeout=90)
+    await env.start()
+    yield Server(env)
+    await env.shutdown()
+    env.raise_errors()

@@ -1,0 +1,59 @@
+"""The real `matchbox run` process, with real workers, against a stand-in for Discord."""
+
+import asyncio
+
+import psutil
+import pytest
+
+from tests.loopback import TOKEN, Loopback, buttons
+
+
+@pytest.fixture
+async def discord(tmp_path):
+    async with Loopback(tmp_path) as loopback:
+        yield loopback
+
+
+async def gone(processes):
+    def alive(process):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    for _ in range(100):
+        if not any(map(alive, processes)):
+            return True
+        await asyncio.sleep(0.1)
+    return False
+
+
+async def test_a_wrong_token_gives_one_line_that_does_not_repeat_it(discord):
+    await discord.launch(DISCORD_TOKEN="not.the.token")
+    assert await discord.process.wait() == 1
+    (line,) = discord.output.splitlines()
+    assert "refused DISCORD_TOKEN" in line and "not.the.token" not in line
+
+
+async def test_a_game_goes_on_after_a_kill_and_a_stop_leaves_no_child(discord):
+    await discord.start()
+    board = await discord.slash(5, "play", game="checkers", side="black", clock="1+0")
+    await discord.tap(5, board, buttons(board)["11-15"])
+    workers = psutil.Process(discord.process.pid).children()
+    await discord.kill()
+    assert workers and await gone(workers)
+
+    await discord.start()
+    board = await discord.until(board, lambda message: "to move" in message["content"])
+    label, custom_id = next(iter(buttons(board).items()))
+    assert f"2. {label}" in (await discord.tap(5, board, custom_id))["content"]
+
+    workers = psutil.Process(discord.process.pid).children()
+    discord.process.terminate()
+    assert await asyncio.wait_for(discord.process.wait(), 30) == 0
+    assert await gone(workers)
+    assert "Invite Matchbox to a server: https://discord.com/oauth2/authorize?" in discord.output
+    assert TOKEN not in discord.output and "ERROR" not in discord.output
+
+
+async def test_commands_are_answered_during_the_first_compile(discord, tmp_path):
+    await discord.start(NUMBA_CACHE_DIR=str(tmp_path / "empty"))
+    assert "warming up" in (await discord.slash(5, "play", side="black"))["content"]
+    assert "leaderboard" in (await discord.slash(5, "leaderboard"))["content"]

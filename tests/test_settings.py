@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+
+from matchbox.errors import Refusal
+from matchbox.settings import load_settings
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DISCORD_TOKEN=abc.def\n",
+        '\ufeffDISCORD_TOKEN = "abc.def"\r\n',
+        "# mine\nexport discord_token='abc.def'\nOTHER=1\nMATCHBOX_WORKERS=\n",
+    ],
+)
+def test_a_env_file_is_read_as_people_save_it(text):
+    Path(".env").write_bytes(text.encode())
+    settings = load_settings()
+    assert settings.token.get_secret_value() == "abc.def"
+    assert "abc.def" not in repr(settings)
+
+
+def test_a_bad_value_is_named_but_not_repeated(monkeypatch):
+    monkeypatch.setenv("MATCHBOX_WORKERS", "hunter2")
+    with pytest.raises(Refusal, match="MATCHBOX_WORKERS") as refusal:
+        load_settings()
+    assert "hunter2" not in str(refusal.value)

@@ -1,0 +1,26 @@
+"""Use each kind of file that an installed Matchbox carries: art, ratings, migrations, engines."""
+
+import asyncio
+import tempfile
+from random import Random
+
+from matchbox.agents import create_agent
+from matchbox.agents.roster import agent_ratings
+from matchbox.bot.demo import open_demo
+from matchbox.games import GAMES
+from matchbox.settings import Settings
+
+
+async def start_demo():
+    with tempfile.TemporaryDirectory() as folder:
+        async with open_demo(Settings(data_dir=folder)) as preview:
+            assert preview.url.startswith("http://127.0.0.1")
+
+
+if __name__ == "__main__":
+    for game in GAMES.values():
+        state = game.start(None)
+        move = create_agent(game, "minimax:1").choose(state, 0, Random()).move
+        assert state.play(0, move).picture(0).data and agent_ratings(game.name)
+    asyncio.run(start_demo())
+    print("The installed package works.")
