@@ -111,16 +111,9 @@ class Loopback:
         return self._log.read_text()
 
     async def slash(self, user, name, **options):
-        """Returns the message that answers it. An option called `member` is a user's id."""
-        kinds = {str: 3, bool: 5, int: 6}
-        listed = [
-            {
-                "name": key,
-                "type": kinds[type(value)],
-                "value": str(value) if key == "member" else value,
-            }
-            for key, value in options.items()
-        ]
+        """Returns the message that answers it."""
+        kinds = {str: 3, int: 4, bool: 5}
+        listed = [{"name": k, "type": kinds[type(v)], "value": v} for k, v in options.items()]
         data = {"id": "1", "name": name, "type": 1, "options": listed}
         return await self._interact(user, {"type": 2, "data": data})
 

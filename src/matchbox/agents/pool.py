@@ -40,7 +40,7 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.executor = ProcessPoolExecutor(1, context, initializer=worker.begin)
         self.warming = self.executor.submit(warm_up)
-        self.born = time.monotonic()
+        self.born = time.perf_counter()
 
     @property
     def ready(self) -> bool:
@@ -81,7 +81,7 @@ class Pool:
         for place, each in enumerate(self._idle):
             failed = each.warming.done() and each.warming.exception()
             patience = _RESTART_PAUSE if failed else _WARM_UP_SECONDS
-            if not each.ready and time.monotonic() - each.born > patience:
+            if not each.ready and time.perf_counter() - each.born > patience:
                 log.error("An engine worker could not start: %r", failed or "it hung")
                 self._idle[place] = self._replace(each)
 

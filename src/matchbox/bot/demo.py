@@ -33,7 +33,8 @@ async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterato
         viewers = [server.add_member(env.create_user(name)) for name in MEMBERS]
         viewers.append(server.add_member(env.create_user("Admin"), roles=[managers]))
         _catch_up(env)
-        await viewers[0].slash(channel, "help")
+        env.backend.edit_bot_profile("Matchbox")
+        await viewers[-1].slash(channel, "admin play-button")
         async with env.preview(channel, viewers=viewers, layout="channel", port=port) as preview:
             driver = asyncio.create_task(_drive(env, bot, preview))
             try:

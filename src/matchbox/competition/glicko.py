@@ -8,6 +8,7 @@ TAU = 0.5
 NEW_DEVIATION = 350.0
 PROVISIONAL_DEVIATION = 110
 _SCALE = 400 / math.log(10)
+_BRACKET = 0.1
 _PRECISION = 1e-9
 
 
@@ -43,20 +44,19 @@ class Rating:
 
 
 def _next_volatility(volatility: float, variance: float, improvement: float) -> float:
-    """Step 5 of the paper, with its bracket, solved by bisection."""
+    """Step 5 of the paper. After a huge upset it also has absurd roots, so take the nearest."""
     start = math.log(volatility**2)
 
     def slope(x: float) -> float:
         spread = variance + math.exp(x)
         return math.exp(x) * (improvement**2 - spread) / (2 * spread**2) - (x - start) / TAU**2
 
-    if improvement**2 > variance:
-        other = math.log(improvement**2 - variance)
-    else:
-        other = start - TAU
-        while slope(other) < 0:
-            other -= TAU
-    low, high = sorted((start, other))
+    rising = slope(start) > 0
+    step = _BRACKET if rising else -_BRACKET
+    far = start + step
+    while (slope(far) > 0) == rising:
+        far += step
+    low, high = sorted((far - step, far))
     while high - low > _PRECISION:
         middle = (low + high) / 2
         low, high = (middle, high) if slope(middle) > 0 else (low, middle)
