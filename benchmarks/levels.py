@@ -2,24 +2,27 @@
 
     python -m benchmarks.levels chess --games 200 --write
 
-Each level plays the two above it. Full strength would win every game against level 8, which
-measures nothing, so a chain of bridges leads from one to the other. Ratings are the
-maximum-likelihood Elo fit to those results.
+On a shared board, each level plays the two above it. Full strength would win every game against
+level 8, which measures nothing, so a chain of bridges leads from one to the other. In a solo game
+every level plays the same seeds, and each two runs on a seed are a contest. Ratings are the
+maximum-likelihood Elo fit to the results.
 """
 
 import argparse
 import json
 import time
+from itertools import combinations, islice
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from matchbox.agents import create_agent, roster
-from matchbox.agents.duel import Tally, duel
+from matchbox.agents.duel import Tally, dealt, duel, solo_runs
 from matchbox.agents.engines import load_engine
 from matchbox.agents.minimax import Minimax
 from matchbox.games import GAMES
+from matchbox.games.arcade.contest import Contest
 
 LEVEL_ONE = 400
 """A convention: it puts a first-time player's equal well below a new member's 1500."""
@@ -27,12 +30,15 @@ BRIDGES = {
     f"{nodes} nodes": roster.Level(depth=40, nodes=nodes, whim=whim, oversight=0)
     for nodes, whim in ((20_000, 5), (60_000, 2), (200_000, 1))
 }
-LADDER = (*roster.LEVELS, *BRIDGES, "minimax")
 
 
 class Timed:
-    def __init__(self, agent):
-        self.agent, self.seconds = agent, []
+    def __init__(self, game, name):
+        self.seconds = []
+        if name in BRIDGES:
+            self.agent = Minimax(load_engine(game.name), BRIDGES[name])
+        else:
+            self.agent = create_agent(game, name, roster.SERVER_MOVE_TIME)
 
     def choose(self, *args):
         began = time.process_time()
@@ -41,17 +47,49 @@ class Timed:
         return decision
 
 
-def fit(results):
-    """One virtual draw for each pairing keeps a clean sweep finite."""
-    strength = np.ones(len(LADDER))
+def board_results(game, agents, games, seed):
+    names, rng = list(agents), Random(seed)
+    for place, high in enumerate(names):
+        slow = high not in roster.LEVELS
+        for low in names[max(place - (1 if slow else 2), 0) : place]:
+            count = games // 4 if slow else games
+            tally = Tally.of(duel(agents[high], agents[low], dealt(game, rng), count, rng))
+            print(f"{high} against {low}: {tally}", flush=True)
+            yield high, low, tally
+
+
+def contest_results(game, agents, games, seed):
+    runs = {}
+    for name, agent in {"random": create_agent(game, "random"), **agents}.items():
+        count = games // 4 if name == "minimax" else games
+        runs[name] = list(islice(solo_runs(game, agent, False, Random(seed)), count))
+        scores = [run.score for run in runs[name]]
+        error = np.std(scores, ddof=1) / np.sqrt(count)
+        print(f"{name} scores {np.mean(scores):.1f} ± {error:.1f}", flush=True)
+
+    def contests(high, low):
+        pairs = zip(runs[high], runs[low], strict=False)
+        return Tally.of(Contest(None, 0, pair).outcome.points(0) for pair in pairs)
+
+    print(f"minimax:4 against random: {contests('minimax:4', 'random')}")
+    for low, high in combinations(agents, 2):
+        yield high, low, contests(high, low)
+
+
+def fit(names, results):
+    """One virtual draw between neighbours keeps a clean sweep finite."""
+    strength = np.ones(len(names))
     for _ in range(5000):
         won, expected = np.zeros((2, len(strength)))
-        for (a, b), tally in results.items():
-            won[a] += tally.score * tally.games + 0.5
-            won[b] += (1 - tally.score) * tally.games + 0.5
-            expected[[a, b]] += (tally.games + 1) / (strength[a] + strength[b])
+        for high, low, tally in results:
+            a, b = names.index(high), names.index(low)
+            virtual = a - b == 1
+            won[a] += tally.score * tally.games + virtual / 2
+            won[b] += (1 - tally.score) * tally.games + virtual / 2
+            expected[[a, b]] += (tally.games + virtual) / (strength[a] + strength[b])
         strength = won / expected
-    return LEVEL_ONE + 400 * np.log10(strength / strength[0])
+    ratings = LEVEL_ONE + 400 * np.log10(strength / strength[0])
+    return {name: int(round(rating, -1)) for name, rating in zip(names, ratings, strict=True)}
 
 
 def main():
@@ -61,37 +99,18 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--write", action="store_true", help="update the shipped ratings")
     args = parser.parse_args()
-    game, names, rng = GAMES[args.game], LADDER, Random(args.seed)
-    agents = [
-        Timed(
-            Minimax(load_engine(game.name), BRIDGES[name])
-            if name in BRIDGES
-            else create_agent(game, name, roster.SERVER_MOVE_TIME)
-        )
-        for name in names
-    ]
-
-    results = {}
-    for high in range(1, len(names)):
-        slow = names[high] not in roster.LEVELS
-        for low in range(max(high - (1 if slow else 2), 0), high):
-            games = args.games // 4 if slow else args.games
-            points = duel(agents[high], agents[low], [game.start(None)], games, rng)
-            results[high, low] = Tally.of(points)
-            print(f"{names[high]} against {names[low]}: {results[high, low]}", flush=True)
-
-    ratings = {
-        name: int(round(rating, -1)) for name, rating in zip(names, fit(results), strict=True)
-    }
-    for (name, rating), agent in zip(ratings.items(), agents, strict=True):
-        mean, worst = np.mean(agent.seconds), np.percentile(agent.seconds, 99)
-        print(f"{name}: {rating}, {mean * 1000:.1f} ms a move, p99 {worst * 1000:.1f} ms")
+    game = GAMES[args.game]
+    names = [*roster.LEVELS, *(() if game.is_contest else BRIDGES), "minimax"]
+    agents = {name: Timed(game, name) for name in names}
+    play = contest_results if game.is_contest else board_results
+    ratings = fit(names, list(play(game, agents, args.games, args.seed)))
+    for name, agent in agents.items():
+        mean, worst = np.mean(agent.seconds) * 1000, np.percentile(agent.seconds, 99) * 1000
+        print(f"{name}: rated {ratings[name]}, {mean:.1f} ms a move, p99 {worst:.1f} ms")
     if args.write:
-        ratings = {name: ratings[name] for name in roster.OPPONENTS}
         path = Path(roster.__file__).with_name("ratings.json")
-        path.write_text(
-            json.dumps(json.loads(path.read_text()) | {game.name: ratings}, indent=2) + "\n"
-        )
+        shipped = {game.name: {name: ratings[name] for name in roster.OPPONENTS}}
+        path.write_text(json.dumps(json.loads(path.read_text()) | shipped, indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 """Stand-ins and examples that several test folders share."""
 
+import pytest
+
 from matchbox.agents.pool import Priority
+from matchbox.games import GAMES
 
 HOSTILE_NAMES = [
     "@everyone",
@@ -14,10 +17,29 @@ HOSTILE_NAMES = [
 FOOLS_MATE = ["f2f3", "e7e5", "g2g4", "d8h4"]
 
 
+def for_games(wanted):
+    """Run a test on each game that `wanted` accepts, skipping visibly if it is not installed."""
+    return pytest.mark.parametrize(
+        "game",
+        [
+            pytest.param(
+                game, id=name, marks=pytest.mark.skipif(not game.installed, reason="no extra")
+            )
+            for name, game in GAMES.items()
+            if wanted(game)
+        ],
+    )
+
+
+every_game = for_games(lambda game: True)
+solo_games = for_games(lambda game: game.is_contest)
+board_games = for_games(lambda game: not game.is_contest)
+
+
 class InlinePool:
     """Runs the real jobs in this process, which saves starting a worker for each test."""
 
-    def __init__(self, size=1):
+    def __init__(self, size=1, warm_up=None):
         self.ready = True
         self.jobs = []
         self.before_job = None

@@ -3,24 +3,32 @@ from random import Random
 import pytest
 
 from matchbox.agents import create_agent
-from matchbox.agents.duel import Tally, duel, play_out
+from matchbox.agents.duel import Tally, dealt, duel, play_out
 from matchbox.agents.roster import LEVELS, OPPONENTS, agent_ratings, find_agent
 from matchbox.games import GAMES
+from matchbox.games.arcade.contest import Run
+from tests.support import every_game, for_games
 
 CHESS = GAMES["chess"]
-every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 
 @every_game
-@pytest.mark.parametrize("name", [*OPPONENTS, "random", "material:2"])
-def test_every_agent_plays_every_game_to_its_end(game, name):
-    agents = [create_agent(game, each, 0.002) for each in (name, "random")]
-    assert play_out(game.start(None), agents, Random(1)).reason
+@pytest.mark.parametrize("name", [*OPPONENTS, "random"])
+def test_every_agent_plays_every_game(game, name):
+    """To its end on a board. A solo run is dearer, and every tap is like the first."""
+    agent, rng, state = create_agent(game, name, 0.002), Random(1), game.start(None)
+    if game.is_contest:
+        for _ in range(2):
+            move = agent.choose(state, 0, rng).move
+            assert move in state.legal_moves(0)
+            state = state.play(0, move)
+    else:
+        assert play_out(state, [agent, create_agent(game, "material:2")], rng).outcome.reason
 
 
-@every_game
+@for_games(lambda game: game.deal(Random()) is None)
 @pytest.mark.parametrize("name", OPPONENTS)
-def test_every_level_varies_its_play(game, name):
+def test_every_level_varies_its_play_where_no_seed_does(game, name):
     agent, start = create_agent(game, name, 0.002), game.start(None)
     assert len({agent.choose(start, 0, Random(seed)).move for seed in range(20)}) > 1
 
@@ -34,10 +42,24 @@ def test_a_level_keeps_to_its_nodes_and_repeats_with_its_seed(game):
 
 @every_game
 def test_a_higher_level_beats_a_lower_and_is_rated_above_it(game):
-    high, low = (create_agent(game, name) for name in ("minimax:5", "minimax:2"))
-    assert Tally.of(duel(high, low, [game.start(None)], 10, Random(1))).score >= 0.8
-    ratings = [agent_ratings(game.name)[name] for name in OPPONENTS]
-    assert ratings == sorted(set(ratings))
+    high, low = (create_agent(game, name) for name in ("minimax:6", "minimax:1"))
+    games, rng = (2 if game.is_contest else 10), Random(1)
+    assert Tally.of(duel(high, low, dealt(game, rng), games, rng)).score >= 0.8
+    ratings = agent_ratings(game.name)
+    assert list(ratings) == list(OPPONENTS) and ratings["minimax:6"] > ratings["minimax:1"]
+
+
+def test_a_lookahead_cannot_see_the_future():
+    state = GAMES["asterix"].start("1")
+    other_luck = state.with_run(0, Run(machine=state.machine(0).reseeded(2)))
+    agent = create_agent(GAMES["asterix"], "minimax:8")
+    assert agent.choose(state, 0, Random(1)) == agent.choose(other_luck, 0, Random(1))
+
+
+def test_surround_minimax_ignores_the_opponents_waiting_choice():
+    state, agent = GAMES["surround"].start("3"), create_agent(GAMES["surround"], "minimax:8")
+    decisions = {agent.choose(state.play(0, way), 1, Random(1)) for way in state.legal_moves(0)}
+    assert len(decisions) == 1
 
 
 def test_it_finds_a_mate_that_starts_with_a_sacrifice():

@@ -1,5 +1,6 @@
 """The search's move generators against the referees."""
 
+from itertools import product
 from random import Random
 
 import pytest
@@ -39,6 +40,20 @@ def test_perft_equals_the_referees_here_and_along_a_random_game(game, position):
     while state.due and state.ply < 120:
         assert perft(game, state, 2) == referee_perft(state, 2), state.position
         state = state.play_on(rng.choice(state.moves))
+
+
+def joint_lines(state, turns):
+    if not turns:
+        return 1
+    pairs = product(state.legal_moves(0), state.legal_moves(1))
+    return sum(joint_lines(state.play(0, a).play(1, b), turns - 1) for a, b in pairs)
+
+
+@pytest.mark.parametrize("seed", ["1", "2", "3"])
+def test_surround_perft_equals_the_referees(seed):
+    state, searcher = GAMES["surround"].start(seed), Searcher(load_engine("surround"), 1)
+    searcher.set_up(state, 0, Random(0))
+    assert sum(searcher.perft(10)) == joint_lines(state, 5)
 
 
 def test_published_counts_from_the_start():

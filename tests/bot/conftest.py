@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 import simcord
 
@@ -10,6 +12,7 @@ from tests.support import InlinePool
 async def server(monkeypatch):
     """The only way in to simcord."""
     monkeypatch.setattr("matchbox.services.core.Pool", InlinePool)
+    monkeypatch.setattr("matchbox.bot.client.SystemRandom", lambda: Random(1))
     env = simcord.Env(create_bot(), settle_timeout=90)
     await env.start()
     yield Server(env)

@@ -33,7 +33,8 @@ class Server:
         return [m for m in (channel or self.channel).history() if not m.flags.ephemeral]
 
     def board(self, channel=None):
-        return [message for message in self.public(channel) if message.components][-1]
+        """The latest public message with buttons that is not a ping."""
+        return [m for m in self.public(channel) if m.components and m.content[:2] != "<@"][-1]
 
     async def slash(self, member, name, /, channel=None, **options):
         result = await member.slash(channel or self.channel, name, **options)

@@ -38,6 +38,22 @@ def test_a_duel_repeats_with_its_seed():
     assert json.loads(run(*args)) == {"wins": 6, "draws": 0, "losses": 0}
 
 
+@pytest.mark.parametrize("rules", ["contest", "classic"])
+def test_eval_gives_a_mean_and_its_error(rules):
+    def scores(agent):
+        args = ("eval", "breakout", agent, "--episodes", "5", "--rules", rules, "--seed", "1")
+        return json.loads(run(*args, "--json"))
+
+    weak, strong = scores("random"), scores("minimax:5")
+    assert weak["mean"] + 3 < strong["mean"] and strong["stderr"] > 0
+
+
+def test_duel_and_play_cover_the_arcade():
+    assert json.loads(run("duel", "freeway", "5", "random", "--games", "2", "--json"))["wins"] == 2
+    assert "Orange wins by" in run("play", "breakout", "--seed", "1", typed="l8 l8\n" * 30)
+    assert "Orange plays" in run("play", "surround", "--position", "7", typed="right\nup\n")
+
+
 def test_play_explains_bad_moves_and_ends_with_the_result():
     output = run("play", "chess", "--position", MATE_IN_ONE, typed="banana\nRb2\n\nra8\n")
     assert "not a chess move" in output and "No rook of yours" in output
@@ -54,6 +70,8 @@ def test_play_that_runs_out_of_input_gives_the_position():
         (("perft", "go", "1"), "no such game"),
         (("best", "chess", "8/8/8/8/8/8/8/8 w"), "cannot be played"),
         (("best", "chess", "R6k/8/6K1/8/8/8/8/8 b"), "already over"),
+        (("eval", "chess", "random"), "no score"),
+        (("perft", "freeway", "1"), "no move generator"),
         (("duel", "chess", "minimax:9", "random"), "no such agent"),
     ],
 )

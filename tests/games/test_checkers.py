@@ -5,7 +5,7 @@ import draughts
 import pytest
 from draughts.PDN import PDNReader
 
-from matchbox.games.base import AmbiguousMove, BadPosition, IllegalMove, Outcome, Record
+from matchbox.games.base import AmbiguousMove, BadPosition, IllegalMove, Outcome, Played, Record
 from matchbox.games.checkers import CHECKERS
 from matchbox.games.checkers.position import route
 
@@ -90,6 +90,7 @@ def test_pydraughts_agrees_on_every_move_and_reads_the_export(seed):
         oracle.push(theirs[tuple(route(played[-1]))])
         state = state.play(state.turn, played[-1])
     names, day = ("First", "Second"), date(2027, 1, 5)
-    text = CHECKERS.export(Record("x", day, names, (1, 2), None, tuple(played), state.outcome))
+    moves = [Played(ply % 2, move, move) for ply, move in enumerate(played)]
+    text = CHECKERS.export(Record("x", "checkers", day, names, (1, 2), None, moves, state.outcome))
     (game,) = PDNReader(pdn_text=text).games
     assert (game.moves, game.variant, game.tags["Black"]) == (played, "english", "First")

@@ -10,6 +10,7 @@ from matchbox.games.base import (
     BadPosition,
     IllegalMove,
     Outcome,
+    Played,
     Record,
     UnreadableMove,
 )
@@ -115,7 +116,8 @@ def test_the_picture_marks_last_move_check_selection_and_targets_from_the_player
 def test_python_chess_reads_an_export_that_starts_with_black():
     fen = "4k3/8/8/8/8/8/p7/4K3 b - - 0 40"
     won = Outcome(1, "resignation")
-    record = Record("x", date(2027, 1, 5), ("A", "B"), (1500, None), fen, ("a1=Q+", "Ke2"), won)
+    moves = [Played(1, "a2a1q", "a1=Q+"), Played(0, "e1e2", "Ke2")]
+    record = Record("x", "chess", date(2027, 1, 5), ("A", "B"), (1500, None), fen, moves, won)
     game = chess.pgn.read_game(io.StringIO(CHESS.export(record)))
     assert not game.errors and game.headers["Result"] == "0-1"
     assert game.end().board().fen() == after("a1=Q Ke2", fen).position

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from matchbox.errors import Refusal
-from matchbox.games import GAMES
 from matchbox.games.base import IllegalMove
+from tests.support import every_game
 
-pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+pytestmark = every_game
 
 
 def random_game(game, seed):
     """Each state on the way, with the seat that is due and the move that it makes."""
-    rng, state = Random(seed), game.start(None)
+    rng, state = Random(seed), game.start(game.deal(Random(seed)))
     while state.due:
         seat = rng.choice(state.due)
         move = rng.choice(state.legal_moves(seat))
@@ -27,6 +27,8 @@ def random_game(game, seed):
 
 def moves_by_touch(state, seat, picked=""):
     for choice in state.menu(seat, picked).choices:
+        if not choice.enabled:
+            continue
         if choice.is_move:
             yield choice.value, 1
         else:
@@ -40,7 +42,10 @@ def test_games_end_with_a_reason_and_replay_from_their_moves(game):
         end = state.play(seat, move)
         assert end.outcome.reason and not end.legal_moves(seat)
         assert all(state.outcome is None for state, _, _ in steps)
-        assert game.replay(None, [step[1:] for step in steps]).snapshot() == end.snapshot()
+        assert (
+            game.replay(game.deal(Random(seed)), [step[1:] for step in steps]).snapshot()
+            == end.snapshot()
+        )
         with pytest.raises(IllegalMove):
             end.play(seat, move)
 

@@ -5,7 +5,7 @@ from random import Random
 from sqlalchemy import select
 
 from matchbox.db import owed
-from matchbox.services import chores, lobby, play, sitting, thinking
+from matchbox.services import chores, lobby, play, runs, sitting, thinking
 from matchbox.services.chores import Chore
 from matchbox.services.core import Core
 from matchbox.services.uptime import BEAT_SECONDS
@@ -14,6 +14,8 @@ from tests.support import FOOLS_MATE, InlinePool
 
 SERVER, CHANNEL = 1 << 40, 77
 ANN, BEN, CAT, DAN = (Person(SERVER, n, name) for n, name in enumerate("ABCD", 1 << 50))
+FIRING = ["f1", "l8", "r2", "f8", "r4", "f8"]
+"""Enough to hit something in Invaders."""
 
 
 def request(game="chess", **terms):
@@ -26,7 +28,7 @@ class Club:
 
     async def start(self):
         self.core = Core(self.url, clock=lambda: self.now, rng=self.rng)
-        self.core.pool = InlinePool()
+        self.core.pool, self.core.emulators = InlinePool(), InlinePool()
         await self.core.start()
         await self.core.uptime.beat(0)
 
@@ -45,10 +47,15 @@ class Club:
         """One turn of the bot's loop, with every delivery succeeding. Returns the pings."""
         pings = []
         for chore, server, match in await chores.due(self.core, [0]):
+            if chore is Chore.ANNOUNCE:
+                continue
             if chore is Chore.EXPIRE:
                 await chores.expire(self.core, server, match)
             elif chore is Chore.THINK:
-                await thinking.agent_move(self.core, server, match)
+                while (
+                    reply := await thinking.agent_move(self.core, server, match)
+                ) and reply.view.match.agent_is_due:
+                    pass
             elif chore is Chore.PING:
                 pings += await chores.take_pings(self.core, server, match)
                 continue
@@ -64,7 +71,7 @@ class Club:
 
     async def pair(self, first=ANN, second=BEN, game="chess", **terms):
         """A delivered match in which `first` has seat 0."""
-        side = {"chess": "white", "checkers": "black"}.get(game)
+        side = {"chess": "white", "checkers": "black"}.get(game, "blue")
         view = await lobby.challenge(self.core, first, request(game, side=side, **terms), second)
         return await self.deliver(await lobby.accept(self.core, second, view.match.id))
 
@@ -84,6 +91,15 @@ class Club:
     async def reply(self, view):
         await thinking.agent_move(self.core, view.match.server_id, view.match.id)
         return await self.deliver(await self.look(view))
+
+    async def run(self, view, person, moves, stop=True):
+        """Tap through a solo run, and then end it. Returns the screen after the last tap."""
+        for move in moves:
+            revision = (await self.look(view)).match.player(person.user_id).revision
+            screen = await runs.tap(self.core, person, view.match.id, revision, [move])
+        if stop and not screen.run.over:
+            await runs.stop(self.core, person, view.match.id)
+        return screen
 
     async def win(self, winner, loser, **terms):
         return await self.move(await self.pair(loser, winner, **terms), *FOOLS_MATE)

@@ -9,7 +9,7 @@ from matchbox.games.base import Move, State
 
 @dataclass(frozen=True)
 class Decision:
-    """A move and the reasons for it. The score is the mover's, in hundredths of a pawn or man."""
+    """A move and the reasons for it. The mover's score is in hundredths of a piece or point."""
 
     move: Move
     score: int = 0

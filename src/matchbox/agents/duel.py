@@ -1,12 +1,13 @@
-"""Agents playing each other."""
+"""Agents playing each other, or by themselves."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, islice
 from random import Random
 
 from matchbox.agents.base import Agent
-from matchbox.games.base import Outcome, State
+from matchbox.games.arcade.contest import CLASSIC, SOLO, Contest, Run
+from matchbox.games.base import Game, State
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,37 @@ class Tally:
         return f"+{self.wins} ={self.draws} -{self.losses} ({self.score:.1%})"
 
 
-def play_out(state: State, agents: Sequence[Agent], rng: Random) -> Outcome:
-    while (outcome := state.outcome) is None:
+def play_out(state: State, agents: Sequence[Agent], rng: Random) -> State:
+    while state.due:
         seat = state.due[0]
-        state = state.play(seat, agents[seat].choose(state, seat, rng).move)
-    return outcome
+        state = state.play(seat, agents[seat].choose(state.seen_by(seat), seat, rng).move)
+    return state
+
+
+def dealt(game: Game, rng: Random) -> Iterator[State]:
+    """Endless starts, each on a new seed if the game has them."""
+    while True:
+        yield game.start(game.deal(rng))
 
 
 def duel(a: Agent, b: Agent, starts: Iterable[State], games: int, rng: Random) -> Iterator[float]:
-    """`a`'s points from each game. Every start is played twice, with the sides swapped."""
-    pairings = ((start, seat) for start in cycle(starts) for seat in (0, 1))
-    for _, (start, seat) in zip(range(games), pairings, strict=False):
-        yield play_out(start, (b, a) if seat else (a, b), rng).points(seat)
+    """`a`'s points from each game. A start that has sides is played from both."""
+    pairings = (
+        (start, seat)
+        for start in cycle(starts)
+        for seat in ((0,) if isinstance(start, Contest) else (0, 1))
+    )
+    for start, seat in islice(pairings, games):
+        outcome = play_out(start, (b, a) if seat else (a, b), rng).outcome
+        assert outcome
+        yield outcome.points(seat)
+
+
+def solo_runs(game: Game, agent: Agent, classic: bool, rng: Random) -> Iterator[Run]:
+    """Endless finished runs of a solo game. One `rng` deals every agent the same seeds."""
+    luck = Random(rng.getrandbits(63))
+    while True:
+        start = game.start(f"{game.deal(rng)} {CLASSIC if classic else SOLO}")
+        end = play_out(start, [agent], luck)
+        assert isinstance(end, Contest)
+        yield end.runs[0]

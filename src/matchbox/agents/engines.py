@@ -16,9 +16,10 @@ from matchbox.agents.chess import CHESS
 from matchbox.agents.search import alphabeta
 from matchbox.agents.search.driver import Searcher
 from matchbox.agents.search.hooks import Engine
+from matchbox.agents.surround import SURROUND
 from matchbox.games import GAMES
 
-ENGINES = {"chess": CHESS, "checkers": CHECKERS}
+ENGINES = {"chess": CHESS, "checkers": CHECKERS, "surround": SURROUND}
 
 _ENTRY_POINTS = (
     alphabeta.list_root_moves,

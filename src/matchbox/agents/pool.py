@@ -27,6 +27,8 @@ _RESTART_PAUSE = 30
 class Priority(IntEnum):
     MOVE = 0
     HINT = 1
+    BACKGROUND = 2
+    """Nobody is waiting for it yet."""
 
 
 class WorkerFailed(Exception):

@@ -31,6 +31,33 @@ LEVELS = {
     "minimax:7": Level(depth=8, nodes=7_000, whim=11, oversight=0.025),
     "minimax:8": Level(depth=40, nodes=14_000, whim=8, oversight=0.006),
 }
+
+
+@dataclass(frozen=True)
+class Foresight:
+    """A level in a solo game."""
+
+    taps: int
+    width: int
+    """How many lines it keeps in mind."""
+    effort: int
+    """It looks no further once it has emulated this much, in MinAtar taps."""
+    slips: float
+    """The chance that it misjudges a tap, by one hold or one position."""
+    lapses: float
+    """The chance that it takes any tap that comes to mind, without weighing it."""
+
+
+FORESIGHT = {
+    "minimax:1": Foresight(taps=1, width=1, effort=1, slips=0.45, lapses=0.55),
+    "minimax:2": Foresight(taps=1, width=1, effort=1, slips=0.3, lapses=0.35),
+    "minimax:3": Foresight(taps=1, width=1, effort=1, slips=0.18, lapses=0.2),
+    "minimax:4": Foresight(taps=2, width=2, effort=100, slips=0.1, lapses=0.1),
+    "minimax:5": Foresight(taps=2, width=4, effort=150, slips=0.06, lapses=0.06),
+    "minimax:6": Foresight(taps=3, width=4, effort=250, slips=0.035, lapses=0.03),
+    "minimax:7": Foresight(taps=4, width=6, effort=400, slips=0.02, lapses=0.01),
+    "minimax:8": Foresight(taps=5, width=10, effort=800, slips=0.005, lapses=0),
+}
 OPPONENTS = (*LEVELS, "minimax")
 """The agents that members can play, weakest first."""
 

@@ -7,7 +7,7 @@ import threading
 from functools import cache
 from random import Random
 
-from matchbox.agents import create_agent
+from matchbox.agents import create_agent, emulation
 from matchbox.agents.base import Agent, Decision
 from matchbox.agents.roster import SERVER_MOVE_TIME
 from matchbox.games import GAMES
@@ -22,10 +22,13 @@ def begin() -> None:
 def warm_up() -> None:
     for game in GAMES:
         _agent(game, "minimax")
+    emulation.warm_up()
 
 
 def decide(game: str, agent: str, snapshot: bytes, seat: int, seed: int) -> Decision:
-    return _agent(game, agent).choose(GAMES[game].restore(snapshot), seat, Random(seed))
+    GAMES[game].require_installed()
+    state = GAMES[game].restore(snapshot).seen_by(seat)
+    return _agent(game, agent).choose(state, seat, Random(seed))
 
 
 @cache

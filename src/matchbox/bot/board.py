@@ -1,37 +1,18 @@
 """The one public message of a match: its challenge card, its board, and then its result."""
 
-import io
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import replace
 
 import discord
 from discord import ButtonStyle
 
-from matchbox.bot import taps, text
+from matchbox.bot import contest, taps, text
+from matchbox.bot.post import Post
 from matchbox.bot.taps import Action, Item
-from matchbox.games.base import Choice, Picture
+from matchbox.games.base import Choice, Menu, Style
 from matchbox.services.views import Player, Status, Summary, View
 
-
-@dataclass(frozen=True)
-class Post:
-    content: str
-    rows: Sequence[Sequence[Item]] = ()
-    pictures: Sequence[Picture] = field(default_factory=tuple)
-
-    def for_sending(self) -> dict[str, Any]:
-        return {"content": self.content, "view": taps.layout(self.rows), "files": self._files()}
-
-    def for_editing(self) -> dict[str, Any]:
-        files = self._files()
-        return {"content": self.content, "view": taps.layout(self.rows), "attachments": files}
-
-    def _files(self) -> list[discord.File]:
-        return [
-            discord.File(io.BytesIO(picture.data), picture.filename, description=picture.alt[:1024])
-            for picture in self.pictures
-        ]
+_GUIDED_PLIES = 6
 
 
 def render(view: View, *, engine_ready: bool, picked: str = "", confirming: bool = False) -> Post:
@@ -40,65 +21,60 @@ def render(view: View, *, engine_ready: bool, picked: str = "", confirming: bool
     if match.status is Status.INVITED:
         return _challenge(match)
     if match.status is Status.VOID and not match.plies:
-        return Post(f"{title(match)}\n{versus(match)}\nNot played: {match.void_reason}.")
+        return Post(f"{text.title(match)}\n{text.versus(match)}\nNot played: {match.void_reason}.")
+    if match.game.is_contest:
+        return contest.card(match, None)
 
-    side = _side_to_show(match)
+    takes_turns, side = match.game.style is Style.TURNS, _side_to_show(match)
     # The lines stand as the players sit: the far side first.
-    players = sorted(match.players, key=lambda player: player.seat == side)
-    lines = [title(match), *(_player_line(view, player) for player in players)]
-    if view.recent:
-        lines.append(f"`{view.state.recap(view.recent)}`")
+    players = sorted(match.players, key=lambda player: takes_turns and player.seat == side)
+    lines = [text.title(match), *(_player_line(view, player) for player in players)]
+    if view.recent and (recap := view.state.recap(view.recent)):
+        lines.append(f"`{recap}`")
     rows: list[list[Item]] = []
-    mover = next((player for player in match.players if player.due and not player.is_agent), None)
+    movers = [player for player in match.players if player.due and not player.is_agent]
+    names = " and ".join(f"**{text.escape(mover.name)}**" for mover in movers)
     if match.status is not Status.LIVE:
-        lines += _verdict(match)
-    elif mover is None:
+        lines += text.verdict(match)
+    elif not movers:
         lines.append(_agent_status(match, engine_ready))
     elif confirming:
-        lines.append(f"**{text.escape(mover.name)}**, play **{view.state.notation(picked)}**?")
+        lines.append(f"{names}, play **{view.state.notation(picked)}**?")
         confirm = Action.CONFIRM.button(
-            "Confirm", match.id, mover.revision, picked, style=ButtonStyle.success
+            "Confirm", match.id, movers[0].revision, picked, style=ButtonStyle.success
         )
-        rows = [[confirm, _back(match, mover)]]
+        rows = [[confirm, _back(match, movers[0])]]
     else:
-        menu = view.state.menu(mover.seat, picked)
-        lines.append(f"**{text.escape(mover.name)}** to move. {menu.prompt}:")
-        rows = _menu_rows(match, mover, menu.choices, can_go_back=bool(picked))
+        if match.plies < _GUIDED_PLIES and any(player.newcomer for player in match.players):
+            lines.append(f"-# {match.game.guide}")
+        menu = _shared_menu([view.state.menu(mover.seat, picked) for mover in movers])
+        lines.append(f"{names} to move. {menu.prompt}:")
+        rows = _menu_rows(match, movers[0], menu.choices, can_go_back=bool(picked))
     lines[-1:-1] = _offers(match)
-    return Post("\n".join(lines), [*rows, _controls(view)], [view.state.picture(side, picked)])
+    post = Post if takes_turns else Post.stacked
+    return post("\n".join(lines), [*rows, _controls(view)], view.state.pictures(side, picked))
 
 
-def title(match: Summary) -> str:
-    terms = f"{'rated' if match.rated else 'casual'} · {match.clock}"
-    return f"**{match.game.title}** · {terms} · #{match.id}"
-
-
-def versus(match: Summary) -> str:
-    present = (player for player in match.players if player.rating is not None)
-    return " vs ".join(text.escape(player.name) for player in present)
-
-
-def result(match: Summary) -> str:
-    if match.outcome is None:
-        return f"No result: {match.void_reason}."
-    if match.outcome.winner is None:
-        return f"**Draw** by {match.outcome.reason}."
-    winner = text.escape(match.players[match.outcome.winner].name)
-    return f"🏆 **{winner} wins** by {match.outcome.reason}."
+def _shared_menu(menus: list[Menu]) -> Menu:
+    """Players who choose at once use the same buttons, so each is on if anyone can use it."""
+    usable = {choice.value for menu in menus for choice in menu.choices if choice.enabled}
+    choices = (replace(choice, enabled=choice.value in usable) for choice in menus[0].choices)
+    return replace(menus[0], choices=tuple(choices))
 
 
 def _challenge(match: Summary) -> Post:
     host, guest = match.players[match.host_seat], match.players[1 - match.host_seat]
     whom = f"<@{guest.user_id}>" if guest.user_id else "anyone"
-    lines = [title(match), f"**{_named(host)}** challenges {whom}."]
-    if match.side_was_chosen:
+    lines = [text.title(match), f"**{text.rated_name(host)}** challenges {whom}."]
+    if match.side_was_chosen and not match.game.is_contest:
         lines[-1] += f" They play {match.game.seats[host.seat].title()}."
     lines.append(f"-# Expires {text.countdown(match.expires_at or 0)}")
     buttons = [
         Action.ACCEPT.button("Accept", match.id, style=ButtonStyle.success),
         Action.DECLINE.button("Decline or withdraw" if guest.user_id else "Withdraw", match.id),
     ]
-    pictures = [match.game.start(match.start).picture(guest.seat)] if match.start else []
+    shown = match.start_was_chosen and not match.game.is_contest
+    pictures = [match.game.start(match.start).picture(guest.seat)] if shown else []
     return Post("\n".join(lines), [buttons], pictures)
 
 
@@ -108,15 +84,9 @@ def _side_to_show(match: Summary) -> int:
     return max(match.players, key=lambda p: (not p.is_agent, p.due, p.seat == winner)).seat
 
 
-def _named(player: Player) -> str:
-    if player.rating is None:
-        return text.escape(player.name)
-    return f"{text.escape(player.name)} ({text.rating(player.rating, player.provisional)})"
-
-
 def _player_line(view: View, player: Player) -> str:
     match = view.match
-    line = f"{match.game.marks[player.seat]} {_named(player)}"
+    line = f"{match.game.marks[player.seat]} {text.rated_name(player)}"
     if player.rating_change is not None:
         return f"{line} **{player.rating_change:+}**"
     if match.status is not Status.LIVE or player.is_agent:
@@ -126,11 +96,9 @@ def _player_line(view: View, player: Player) -> str:
         left = max(min(left, player.deadline - view.now), 0)
     if not match.clock.is_slow:
         line += f" · `{text.clock_face(left)}`"
-    return f"{line} · ⏳ {text.countdown(view.now + left)}" if player.due else line
-
-
-def _verdict(match: Summary) -> list[str]:
-    return [result(match), *([f"-# {match.rating_note}"] if match.rating_note else [])]
+    if player.due:
+        return f"{line} · ⏳ {text.countdown(view.now + left)}"
+    return f"{line} · ✓ has chosen" if match.game.style is Style.SIMULTANEOUS else line
 
 
 def _agent_status(match: Summary, engine_ready: bool) -> str:
@@ -166,6 +134,7 @@ def _menu_rows(
                 choice.label,
                 *(match.id, mover.revision, choice.value),
                 style=ButtonStyle.success if choice.is_move else ButtonStyle.primary,
+                disabled=not choice.enabled,
             )
             for choice in choices
         ]
@@ -194,9 +163,12 @@ def _controls(view: View) -> list[Item]:
     if match.status is not Status.LIVE:
         return [
             Action.REMATCH.button("Rematch", match.id, style=ButtonStyle.primary),
-            Action.EXPORT.button(match.game.export_suffix.upper(), match.id),
+            Action.EXPORT.button(
+                match.game.export_suffix.upper() if match.game.style is Style.TURNS else "Moves",
+                match.id,
+            ),
         ]
-    if view.can_abort:
+    if view.aborters:
         buttons = [Action.ABORT.button("Abort", match.id)]
     else:
         draw = Action.DRAW.button("Draw", match.id)

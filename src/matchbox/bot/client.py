@@ -13,6 +13,7 @@ from discord.ext import tasks
 
 from matchbox.bot import replies, taps
 from matchbox.bot.courier import Courier
+from matchbox.bot.errands import Errands
 from matchbox.services import chores, servers
 from matchbox.services.core import Core
 from matchbox.settings import Settings
@@ -51,6 +52,7 @@ class Bot(discord.AutoShardedClient):
             shard_count=settings.shard_count,
         )
         self.courier = Courier(self, self.core)
+        self._errands = Errands(self.core, self.courier)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -99,13 +101,13 @@ class Bot(discord.AutoShardedClient):
     async def tick(self) -> None:
         try:
             for chore in await chores.due(self.core, tuple(self._connected)):
-                self.courier.begin_chore(*chore)
+                self._errands.begin(*chore)
         except Exception:
             log.exception("Could not look up the work that is owed")
 
     @ticker.after_loop
     async def _shut_down(self) -> None:
-        await self.courier.stop()
+        await self._errands.stop()
         await self.core.close()
 
     async def _sync_commands(self) -> None:

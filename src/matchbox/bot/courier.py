@@ -1,20 +1,20 @@
-"""Getting a match's message to Discord, and doing the chores that the loop finds.
+"""Getting a match's message to Discord, and the bot's other messages too.
 
 The database is told what was delivered only once Discord has taken it. Until then the board is
 still owed, so a failure here, or a crash, is repaired by the loop.
 """
 
-import asyncio
 import contextlib
 import logging
 from typing import Any, TypeAlias
 
 import discord
 
-from matchbox.bot import board, replies, text
+from matchbox.bot import board, contest, notices, replies, text
+from matchbox.bot.post import Post
 from matchbox.bot.replies import DELIVERY_ERRORS
-from matchbox.services import chores, servers, sitting, thinking
-from matchbox.services.chores import Chore, Ping, Spot
+from matchbox.services import chores, daily, runs, servers, thinking
+from matchbox.services.chores import Ping, Spot
 from matchbox.services.core import Core
 from matchbox.services.views import Status, Summary, View
 
@@ -23,17 +23,17 @@ Interaction: TypeAlias = discord.Interaction[Any]
 
 _UNKNOWN_MESSAGE, _OLD_MESSAGE_EDIT_LIMIT, _THREAD_ARCHIVED = 10008, 30046, 50083
 _THREAD_NAME_LENGTH = 100
-_PAUSE_AFTER_FAILURE = 30
 
 
 class Courier:
     def __init__(self, client: discord.Client, core: Core) -> None:
         self._client = client
         self._core = core
-        self._chores: dict[tuple[Chore, int], asyncio.Task[None]] = {}
         self._thinking: set[int] = set()
+        self.deliveries = 0
+        """Messages sent or edited through a channel, and not as an interaction's answer."""
 
-    def render(self, view: View, picked: str = "", confirming: bool = False) -> board.Post:
+    def render(self, view: View, picked: str = "", confirming: bool = False) -> Post:
         ready = self._core.pool.ready
         return board.render(view, engine_ready=ready, picked=picked, confirming=confirming)
 
@@ -49,7 +49,7 @@ class Courier:
             await chores.delivered(self._core, view.match)
             await self.let_agent_move(view, interaction)
         else:
-            await replies.conclude(interaction, f"{note} {text.link(view.match)}")
+            await replies.replace(interaction, Post(f"{note} {text.link(view.match)}"))
             await self.redraw(view)
             await self.let_agent_move(view)
 
@@ -65,8 +65,8 @@ class Courier:
     async def open(self, interaction: Interaction, view: View) -> None:
         """Put up a new match, or turn a tapped challenge into its board."""
         match = view.match
-        threads = (await servers.settings(self._core, match.server_id)).threads
-        channel = interaction.channel
+        settings = await servers.settings(self._core, match.server_id)
+        threads, channel = settings.threads and not match.game.is_contest, interaction.channel
         if threads and match.status is Status.LIVE and isinstance(channel, discord.TextChannel):
             await self._open_in_thread(interaction, channel, view)
         elif is_on_board(interaction, match):
@@ -84,67 +84,66 @@ class Courier:
     async def let_agent_move(self, view: View, interaction: Interaction | None = None) -> None:
         """`interaction` is one whose answer is the board. Its edits count against no rate limit."""
         match = view.match
-        if not (match.agent_is_due and self._core.pool.ready):
-            return
-        after = await self._think(match.server_id, match.id)
-        if after and interaction and match.message_id in (None, after.match.message_id):
-            with contextlib.suppress(*DELIVERY_ERRORS):
-                await interaction.edit_original_response(**self.render(after).for_editing())
-                await chores.delivered(self._core, after.match)
+        if match.agent_is_due and self._core.pool.ready and not match.game.is_contest:
+            await self.play_agent(match.server_id, match.id, interaction)
+
+    async def play_agent(
+        self, server_id: int, match_id: int, interaction: Interaction | None = None
+    ) -> None:
+        """Make every move that a match's agent owes, which in a contest is its whole run."""
+        while reply := await self._think(server_id, match_id):
+            if reply.visible and not (interaction and await self._amend(interaction, reply.view)):
+                await self.redraw(reply.view)
+            if not reply.view.match.agent_is_due:
                 return
-        if after:
-            await self.redraw(after)
 
     async def redraw(self, view: View) -> None:
         """Edit the board through its channel, or post it again if it cannot be edited."""
         match = view.match
+        if match.is_daily:
+            await chores.delivered(self._core, match)
+            return
         try:
-            if match.message_id and await self._edit(view, match.message_id):
+            post = await self._render_in_full(view)
+            if match.message_id and await self._edit(
+                Spot(match.channel_id, match.message_id), post
+            ):
                 await chores.delivered(self._core, match)
             elif match.status is Status.VOID:
                 await chores.undelivered(self._core, match, retry=False)
             else:
-                await self._posted(match, await self._send(view, match.channel_id))
+                await self._posted(match, await self._send_board(match, post, match.channel_id))
         except DELIVERY_ERRORS as error:
-            # Repeating a refused request gets the whole bot banned.
-            refused = isinstance(error, discord.HTTPException) and error.status in (400, 403, 404)
-            await self._failed(match, error, retry=not refused)
+            await self._failed(match, error, retry=not _is_refusal(error))
 
-    def begin_chore(self, chore: Chore, server_id: int, match_id: int) -> None:
-        key = (chore, match_id)
-        if key not in self._chores:
-            self._chores[key] = asyncio.create_task(self._do(chore, server_id, match_id))
-            self._chores[key].add_done_callback(lambda _: self._chores.pop(key))
-
-    async def finish_chores(self) -> bool:
-        """Wait for the chores under way, and say whether there were any."""
-        return bool(await asyncio.gather(*self._chores.values(), return_exceptions=True))
-
-    async def stop(self) -> None:
-        for task in self._chores.values():
-            task.cancel()
-        await self.finish_chores()
-
-    async def _do(self, chore: Chore, server_id: int, match_id: int) -> None:
+    async def ping(self, ping: Ping) -> None:
+        match = ping.match
         try:
-            view = None
-            match chore:
-                case Chore.EXPIRE:
-                    view = await chores.expire(self._core, server_id, match_id)
-                case Chore.THINK:
-                    view = await self._think(server_id, match_id)
-                case Chore.DELIVER:
-                    view = await sitting.view(self._core, server_id, match_id)
-                case Chore.PING:
-                    for ping in await chores.take_pings(self._core, server_id, match_id):
-                        await self._ping(ping)
-            if view:
-                await self.redraw(view)
-        except Exception:
-            log.exception("Match %d: could not %s", match_id, chore)
-            await asyncio.sleep(_PAUSE_AFTER_FAILURE)  # Holds the chore, so it is not retried yet.
+            spot = await self._send(
+                match.channel_id, notices.ping(ping), _only(ping.player.user_id)
+            )
+        except DELIVERY_ERRORS as error:
+            log.warning("Match %d: a ping was not delivered: %s", match.id, error)
+            return
+        await chores.pinged(self._core, ping, spot.message_id)
+        if ping.replaces:
+            await self._delete(Spot(match.channel_id, ping.replaces))
 
-    async def _think(self, server_id: int, match_id: int) -> View | None:
+    async def announce(self, server_id: int) -> None:
+        if owed := await daily.announcement(self._core, server_id):
+            post, nonce = (
+                notices.announcement(owed),
+                f"{owed.channel_id:x}.{owed.day.toordinal():x}",
+            )
+            try:
+                await self._send(owed.channel_id, post, _only(None), nonce)
+            except discord.HTTPException as error:
+                if not _is_refusal(error):
+                    raise
+                log.warning("Server %d: the daily could not be announced: %s", server_id, error)
+        await daily.announced(self._core, server_id)
+
+    async def _think(self, server_id: int, match_id: int) -> thinking.Reply | None:
         if match_id in self._thinking:
             return None
         self._thinking.add(match_id)
@@ -153,11 +152,29 @@ class Courier:
         finally:
             self._thinking.remove(match_id)
 
+    async def _amend(self, interaction: Interaction, view: View) -> bool:
+        """Edit an interaction's answer, if that is still the board."""
+        try:
+            message = await interaction.edit_original_response(**self.render(view).for_editing())
+        except DELIVERY_ERRORS:
+            return False
+        if message.id == view.match.message_id:
+            await chores.delivered(self._core, view.match)
+        return message.id == view.match.message_id
+
+    async def _render_in_full(self, view: View) -> Post:
+        """With a finished contest's replay, which is too slow for an interaction's answer."""
+        match = view.match
+        if match.game.is_contest and match.outcome and match.game.installed:
+            replay = await runs.replay(self._core, match.server_id, match.id, None)
+            return contest.card(match, replay)
+        return self.render(view)
+
     async def _open_in_thread(
         self, interaction: Interaction, channel: discord.TextChannel, view: View
     ) -> None:
         match = view.match
-        heading = board.Post(f"{board.title(match)}\n{board.versus(match)}")
+        heading = Post(f"{text.title(match)}\n{text.versus(match)}")
         if is_on_board(interaction, match):
             sent = await interaction.response.edit_message(**heading.for_editing())
         else:
@@ -168,7 +185,7 @@ class Courier:
             thread = await channel.create_thread(
                 name=name[:_THREAD_NAME_LENGTH], message=discord.Object(starter.message_id)
             )
-            spot = await self._send(view, thread.id)
+            spot = await self._send_board(match, self.render(view), thread.id)
         except DELIVERY_ERRORS as error:
             log.warning("Match %d gets no thread: %s", match.id, error)
             await interaction.edit_original_response(**self.render(view).for_editing())
@@ -176,23 +193,28 @@ class Courier:
         await chores.delivered(self._core, match, spot)
         await self.let_agent_move(view)
 
-    async def _edit(self, view: View, message_id: int) -> bool:
+    async def _edit(self, spot: Spot, post: Post) -> bool:
         try:
-            message = self._message(Spot(view.match.channel_id, message_id))
-            await message.edit(**self.render(view).for_editing())
+            await self._message(spot).edit(**post.for_editing())
         except discord.HTTPException as error:
             if error.code in (_UNKNOWN_MESSAGE, _OLD_MESSAGE_EDIT_LIMIT, _THREAD_ARCHIVED):
                 return False
             raise
+        self.deliveries += 1
         return True
 
-    async def _send(self, view: View, channel_id: int) -> Spot:
-        match = view.match
-        # With a nonce, Discord drops the repeat of a send whose answer was lost.
+    async def _send_board(self, match: Summary, post: Post, channel_id: int) -> Spot:
         nonce = f"{match.id:x}.{match.version:x}.{(match.message_id or 0) % 16**8:x}"
+        return await self._send(channel_id, post, _guest(match), nonce)
+
+    async def _send(
+        self, channel_id: int, post: Post, mentions: discord.AllowedMentions, nonce: Any = None
+    ) -> Spot:
+        """With a nonce, Discord drops the repeat of a send whose answer was lost."""
         message = await self._client.get_partial_messageable(channel_id).send(
-            **self.render(view).for_sending(), allowed_mentions=_guest(match), nonce=nonce
+            **post.for_sending(), allowed_mentions=mentions, nonce=nonce
         )
+        self.deliveries += 1
         return Spot(channel_id, message.id)
 
     async def _posted(self, match: Summary, spot: Spot) -> None:
@@ -202,26 +224,6 @@ class Courier:
     async def _failed(self, match: Summary, error: Exception, retry: bool) -> None:
         log.warning("Match %d: its board was not delivered: %s", match.id, error)
         await chores.undelivered(self._core, match, retry=retry)
-
-    async def _ping(self, ping: Ping) -> None:
-        match, user_id = ping.match, ping.player.user_id or 0
-        if match.status is not Status.LIVE:
-            news = board.result(match)
-        elif ping.player.due:
-            news = f"Your move against {text.escape(match.opponent(user_id).name)}."
-        else:
-            news = f"{text.escape(match.opponent(user_id).name)} has accepted."
-        try:
-            message = await self._client.get_partial_messageable(match.channel_id).send(
-                f"<@{user_id}> {news} {match.game.title} {text.link(match)}",
-                allowed_mentions=_only(user_id),
-            )
-        except DELIVERY_ERRORS as error:
-            log.warning("Match %d: a ping was not delivered: %s", match.id, error)
-            return
-        await chores.pinged(self._core, ping, message.id)
-        if ping.replaces:
-            await self._delete(Spot(match.channel_id, ping.replaces))
 
     async def _delete(self, spot: Spot) -> None:
         with contextlib.suppress(*DELIVERY_ERRORS):
@@ -234,6 +236,11 @@ class Courier:
 
 def is_on_board(interaction: Interaction, match: Summary) -> bool:
     return interaction.message is not None and interaction.message.id == match.message_id
+
+
+def _is_refusal(error: Exception) -> bool:
+    """Repeating a refused request gets the whole bot banned."""
+    return isinstance(error, discord.HTTPException) and error.status in (400, 403, 404)
 
 
 def _only(user_id: int | None) -> discord.AllowedMentions:

@@ -54,13 +54,12 @@ async def _drive(env: simcord.Env, bot: Bot, preview: Preview) -> None:
 
     A click is refused if it meets a refresh, so there is one only when there is news.
     """
-    unshown = False
+    shown = 0
     while True:
         await asyncio.sleep(_TICK_SECONDS)
         _catch_up(env)
         await bot.tick()
-        unshown |= await bot.courier.finish_chores()
-        if unshown:
+        if (sent := bot.courier.deliveries) != shown:
             with contextlib.suppress(simcord.SetupError):  # A click is under way.
                 await preview.refresh()
-                unshown = False
+                shown = sent

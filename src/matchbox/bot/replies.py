@@ -9,6 +9,7 @@ import aiohttp
 import discord
 from discord import app_commands
 
+from matchbox.bot.post import Post
 from matchbox.errors import Refusal
 from matchbox.services.views import Person
 
@@ -30,22 +31,20 @@ def from_private_message(interaction: discord.Interaction[Any]) -> bool:
     return bool(interaction.message and interaction.message.flags.ephemeral)
 
 
-async def whisper(interaction: discord.Interaction[Any], text: str | None, **extras: Any) -> None:
+async def whisper(interaction: discord.Interaction[Any], content: str, **extras: Any) -> None:
     """A new message that only this member sees."""
     if interaction.response.is_done():
-        await interaction.followup.send(text or "", ephemeral=True, **extras)
+        await interaction.followup.send(content, ephemeral=True, **extras)
     else:
-        await interaction.response.send_message(text, ephemeral=True, **extras)
+        await interaction.response.send_message(content, ephemeral=True, **extras)
 
 
-async def conclude(
-    interaction: discord.Interaction[Any], text: str, view: discord.ui.View | None = None
-) -> None:
-    """A private answer, which replaces the private question or panel that was tapped."""
+async def replace(interaction: discord.Interaction[Any], post: Post) -> None:
+    """A private answer, in place of the private question or panel that was tapped."""
     if from_private_message(interaction):
-        await interaction.response.edit_message(content=text, view=view, attachments=[])
+        await interaction.response.edit_message(**post.for_editing())
     else:
-        await whisper(interaction, text, view=view or discord.utils.MISSING)
+        await whisper(interaction, **post.for_sending())
 
 
 def refusing(

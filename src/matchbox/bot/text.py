@@ -1,11 +1,15 @@
-"""Putting names, times and ratings into messages."""
+"""Putting names, times, ratings and results into messages."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from datetime import date
 
-from matchbox.services.views import Summary
+from matchbox.services.scores import Entry
+from matchbox.services.views import Player, Summary
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]@:]|^[-#+]|(?<=^\d)\.")
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def escape(name: str) -> str:
@@ -32,6 +36,54 @@ def rating(value: int, provisional: bool) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B}"
+
+
+def place(rank: int) -> str:
+    return _MEDALS.get(rank, f"`{rank:>2}`")
+
+
+def score_table(entries: Iterable[Entry]) -> str:
+    return "\n".join(
+        f"{place(each.rank)} {escape(each.name)} · **{each.score}**{' ◀' * each.own}"
+        for each in entries
+    )
+
+
+def rated_name(player: Player) -> str:
+    if player.rating is None:
+        return escape(player.name)
+    return f"{escape(player.name)} ({rating(player.rating, player.provisional)})"
+
+
+def title(match: Summary) -> str:
+    terms = f"{'rated' if match.rated else 'casual'} · {match.clock}"
+    return f"**{match.game.title}** · {terms} · #{match.id}"
+
+
+def versus(match: Summary) -> str:
+    present = (player for player in match.players if player.rating is not None)
+    return " vs ".join(escape(player.name) for player in present)
+
+
+def against(match: Summary, player: Player) -> str:
+    return "daily" if match.is_daily else f"vs {escape(match.players[1 - player.seat].name)}"
+
+
+def result(match: Summary) -> str:
+    if match.outcome is None:
+        return f"No result: {match.void_reason}."
+    if match.outcome.winner is None:
+        return f"**Draw** by {match.outcome.reason}."
+    winner = escape(match.players[match.outcome.winner].name)
+    return f"🏆 **{winner} wins** by {match.outcome.reason}."
+
+
+def verdict(match: Summary) -> list[str]:
+    return [result(match), *([f"-# {match.rating_note}"] if match.rating_note else [])]
 
 
 def link(match: Summary) -> str:

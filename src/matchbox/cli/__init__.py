@@ -1,6 +1,7 @@
 """The `matchbox` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
 import sys
+from typing import Any
 
 import typer
 
@@ -11,13 +12,14 @@ from matchbox.errors import Refusal
 def build_app() -> typer.Typer:
     # Typer's tracebacks can show local variables, and the token is one.
     app = typer.Typer(
-        help="Rated chess and checkers for Discord.",
+        help="Rated chess, checkers and arcade games for Discord.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for command in (*serve.COMMANDS, *engine.COMMANDS):
-        app.command()(command)
+    commands: dict[str, Any] = {**serve.COMMANDS, **engine.COMMANDS}
+    for name, command in commands.items():
+        app.command(name)(command)
     return app
 
 

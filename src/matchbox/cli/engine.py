@@ -1,6 +1,7 @@
 """The commands that use the agents without Discord."""
 
 import time
+from enum import StrEnum
 from random import Random
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,8 +25,13 @@ def _seconds(value: float) -> float:
     return value
 
 
-GameName = Annotated[str, Argument(metavar="GAME", help="chess or checkers.")]
-Position = Annotated[str | None, Option(metavar="FEN", help="Start from this position.")]
+GameName = Annotated[
+    str, Argument(metavar="GAME", help="Such as chess, checkers, surround or breakout.")
+]
+Position = Annotated[
+    str | None,
+    Option(metavar="FEN", help="Start from this position, or in an arcade game from this seed."),
+]
 MoveTime = Annotated[float, Option(callback=_seconds, help="Seconds a move at full strength.")]
 Seed = Annotated[int | None, Option(help="Makes the agents' choices repeatable.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
@@ -42,22 +48,22 @@ def play(
     """Play a match in the terminal, a move a line."""
     from matchbox.cli.terminal import play_in_terminal
 
-    game, state = _start(game_name, position)
     rng = Random(seed)
+    game, state = _start(game_name, position, rng)
     seat = game.find_seat(side, rng) if side else state.due[0]
     play_in_terminal(game, state, seat, _agent(game, opponent, move_time), rng)
 
 
 def best(
     game_name: GameName,
-    fen: Annotated[str, Argument(help="The position, in quotes.")],
+    fen: Annotated[str, Argument(help="The position in quotes, or a seed.")],
     agent: Annotated[str, Option(help=_AGENTS)] = "minimax",
     move_time: MoveTime = 0.1,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask an agent for one move."""
-    game, state = _start(game_name, fen)
+    game, state = _start(game_name, fen, Random())
     chooser = _agent(game, agent, move_time)
     began = time.perf_counter()
     with busy("Thinking"):
@@ -67,7 +73,7 @@ def best(
     for move in decision.line or (decision.move,):
         if state.due:
             line.append(state.notation(move))
-            state = state.play(state.due[0], move)
+            state = state if game.is_contest else state.play(state.due[0], move)
     fields = {key: getattr(decision, key) for key in ("move", "score", "end_in", "depth", "nodes")}
     verdict = f"{decision.score / 100:+.2f}"
     if decision.end_in:
@@ -92,6 +98,8 @@ def perft(
     from matchbox.games import find_game
 
     game = find_game(game_name)
+    if game.is_contest:
+        raise Refusal(f"{game.title} is emulated, so it has no move generator to count with.")
     state = game.start(position)
     with busy(_LOADING):
         searcher = Searcher(load_engine(game.name), 1)
@@ -113,12 +121,49 @@ def duel(
     from dataclasses import asdict
 
     from matchbox.agents import duel as duels
+    from matchbox.games import find_game
 
-    game, start = _start(game_name, None)
+    game, rng = find_game(game_name), Random(seed)
     first, second = (_agent(game, name, move_time) for name in (a, b))
-    points = duels.duel(first, second, [start], games, Random(seed))
+    points = duels.duel(first, second, duels.dealt(game, rng), games, rng)
     tally = duels.Tally.of(progress(points, games, f"{a} against {b}"))
     report(as_json, asdict(tally), f"{a} against {b}: {tally}")
+
+
+class Rules(StrEnum):
+    CONTEST = "contest"
+    CLASSIC = "classic"
+
+
+def evaluate(
+    game_name: GameName,
+    agent: Annotated[str, Argument(help=_AGENTS)],
+    episodes: Annotated[int, Option(min=1, max=1_000_000)] = 100,
+    rules: Annotated[Rules, Option(case_sensitive=False)] = Rules.CONTEST,
+    move_time: MoveTime = 0.1,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure an agent's mean score in a solo game."""
+    import statistics
+    from itertools import islice
+
+    from matchbox.agents.duel import solo_runs
+    from matchbox.games import find_game
+
+    game = find_game(game_name)
+    if not game.is_contest:
+        raise Refusal(f"{game.title} has no score to measure. Use matchbox duel.")
+    runs = solo_runs(game, _agent(game, agent, move_time), rules is Rules.CLASSIC, Random(seed))
+    scores = [run.score for run in progress(islice(runs, episodes), episodes, agent)]
+    mean = statistics.fmean(scores)
+    stderr = statistics.stdev(scores) / episodes**0.5 if episodes > 1 else None
+    spread = "" if stderr is None else f" ± {stderr:.2f}"
+    report(
+        as_json,
+        {"mean": mean, "stderr": stderr, "episodes": episodes},
+        f"{agent} scores {mean:.2f}{spread} over {episodes:,} {rules} runs",
+    )
 
 
 def uci() -> None:
@@ -130,11 +175,11 @@ def uci() -> None:
     UciSession(sys.stdout).run(sys.stdin)
 
 
-def _start(game_name: str, position: str | None) -> "tuple[Game, State]":
+def _start(game_name: str, position: str | None, rng: Random) -> "tuple[Game, State]":
     from matchbox.games import find_game
 
     game = find_game(game_name)
-    state = game.start(position)
+    state = game.start(game.deal(rng) if position is None else position)
     if state.outcome:
         raise Refusal(f"That game is already over, by {state.outcome.reason}.")
     return game, state
@@ -147,4 +192,4 @@ def _agent(game: "Game", name: str, move_time: float) -> "Agent":
         return create_agent(game, name, move_time)
 
 
-COMMANDS = (play, best, perft, duel, uci)
+COMMANDS = {"play": play, "best": best, "perft": perft, "duel": duel, "eval": evaluate, "uci": uci}

@@ -55,4 +55,4 @@ def demo(
         asyncio.run(serve())
 
 
-COMMANDS = (run, demo)
+COMMANDS = {"run": run, "demo": demo}

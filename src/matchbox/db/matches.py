@@ -35,13 +35,15 @@ async def moves(tx: Tx, match_id: int) -> Sequence[Move]:
     return (await tx.scalars(select(Move).filter_by(match_id=match_id).order_by(Move.ply))).all()
 
 
-async def notations(tx: Tx, match_ids: Collection[int]) -> dict[int, list[str]]:
-    found: dict[int, list[str]] = defaultdict(list)
+async def moves_of(tx: Tx, match_ids: Collection[int]) -> dict[int, list[tuple[int, str, str]]]:
+    """For each match, every move's seat, code and notation."""
+    found = defaultdict(list)
     remaining = iter(match_ids)
     while batch := list(islice(remaining, _IDS_PER_QUERY)):
-        query = select(Move.match_id, Move.notation).where(Move.match_id.in_(batch))
-        for match_id, notation in await tx.execute(query.order_by(Move.match_id, Move.ply)):
-            found[match_id].append(notation)
+        query = select(Move.match_id, Move.seat, Move.code, Move.notation)
+        query = query.where(Move.match_id.in_(batch)).order_by(Move.match_id, Move.ply)
+        for match_id, seat, code, notation in await tx.execute(query):
+            found[match_id].append((seat, code, notation))
     return found
 
 
@@ -90,6 +92,11 @@ async def tallies(tx: Tx, member_id: int) -> list[tuple[str, str | None, bool, f
         .group_by(*groups)
     )
     return [(game, agent, rated, points or 0, n) for game, agent, rated, points, n in rows]
+
+
+async def has_finished(tx: Tx, member_id: int, game: str) -> bool:
+    played = _of(member_id).where(Match.game == game, Match.status == Status.FINISHED)
+    return bool(await tx.scalar(select(exists(played.with_only_columns(Match.id)))))
 
 
 async def has_played_line(tx: Tx, member_id: int, line_hash: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import delete, exists, select, update
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Fact, Member, OptOut, Server
@@ -47,6 +47,10 @@ async def server_settings(tx: Tx, server_id: int) -> dict[str, Any]:
 
 async def set_server_settings(tx: Tx, server_id: int, settings: dict[str, Any]) -> None:
     await tx.merge(Server(id=server_id, settings=settings))
+
+
+async def set_announce_at(tx: Tx, server_id: int, time: float | None) -> None:
+    await tx.execute(update(Server).filter_by(id=server_id).values(announce_at=time))
 
 
 async def fact(tx: Tx, name: str) -> str | None:

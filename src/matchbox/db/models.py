@@ -1,7 +1,8 @@
 """The tables. Times are seconds since 1970 in UTC.
 
-Work that is owed is a nullable time: `Match.deliver_at` and `expires_at`, and `Seat.deadline`,
-`think_at` and `ping_at`. Each is indexed where it is set, and null when nothing is owed.
+Work that is owed is a nullable time: `Match.deliver_at` and `expires_at`, `Seat.deadline`,
+`think_at` and `ping_at`, and `Server.announce_at`. Each is indexed where it is set, and null when
+nothing is owed.
 """
 
 from enum import StrEnum
@@ -46,9 +47,11 @@ def _where_set(column: str) -> Index:
 
 class Server(Base):
     __tablename__ = "servers"
+    __table_args__ = (_where_set("announce_at"),)
 
     id: Mapped[Snowflake] = mapped_column(primary_key=True)
     settings: Mapped[dict[str, Any]]
+    announce_at: Mapped[float | None]
 
 
 class Member(Base):
@@ -77,13 +80,14 @@ class Match(Base):
     """A challenge is a match that has not begun."""
 
     __tablename__ = "matches"
-    __table_args__ = (_where_set("deliver_at"), _where_set("expires_at"))
+    __table_args__ = (_where_set("deliver_at"), _where_set("expires_at"), _where_set("daily_id"))
 
     id: Mapped[Id]
     server_id: Mapped[Snowflake]
     game: Mapped[str]
     rules_version: Mapped[int]
     start: Mapped[str | None]
+    start_was_chosen: Mapped[bool] = mapped_column(default=False)
     status: Mapped[Status]
     rated: Mapped[bool]
     clock_seconds: Mapped[int]
@@ -93,6 +97,9 @@ class Match(Base):
     side_was_chosen: Mapped[bool]
     """If not, a challenge keeps the sides secret, or a host could withdraw until they suited."""
     created_at: Mapped[float]
+    daily_id: Mapped[int | None] = mapped_column(ForeignKey("dailies.id"))
+    sealed_until: Mapped[float | None]
+    """Others may still play this seed until then, so it and the moves stay secret."""
 
     plies: Mapped[int] = mapped_column(default=0)
     snapshot: Mapped[bytes | None]
@@ -145,6 +152,8 @@ class Seat(Base):
     deadline: Mapped[float | None]
     think_at: Mapped[float | None]
     withheld: Mapped[bool] = mapped_column(default=False)
+    newcomer: Mapped[bool] = mapped_column(default=False)
+    """The member had never finished this game before."""
     seen_at: Mapped[float | None]
     ping_at: Mapped[float | None]
     ping_message_id: Mapped[int | None] = mapped_column(BigInteger)
@@ -153,6 +162,9 @@ class Seat(Base):
     provisional: Mapped[bool] = mapped_column(default=False)
     rating_change: Mapped[int | None]
     points: Mapped[float | None]
+    score: Mapped[int | None]
+    """With `steps`, set when a solo run is over."""
+    steps: Mapped[int | None]
     ended_at: Mapped[float | None]
     """The match's, repeated so that one index finds a member's open or recent games."""
     gave_episode: Mapped[bool] = mapped_column(default=False)
@@ -210,6 +222,34 @@ class RatingChange(Base):
     after: Mapped[float]
     deviation: Mapped[float]
     volatility: Mapped[float]
+
+
+class Daily(Base):
+    __tablename__ = "dailies"
+    __table_args__ = (Index(None, "server_id", "day", "game", unique=True),)
+
+    id: Mapped[Id]
+    server_id: Mapped[Snowflake]
+    day: Mapped[int]
+    """The date's ordinal, in the server's time zone."""
+    game: Mapped[str]
+    start: Mapped[str]
+    closes_at: Mapped[float]
+
+
+class HighScore(Base):
+    __tablename__ = "high_scores"
+    __table_args__ = (Index(None, "server_id", "game", "week", "score"),)
+
+    member_id: Mapped[int] = mapped_column(
+        ForeignKey("members.id", ondelete="CASCADE"), primary_key=True
+    )
+    game: Mapped[str] = mapped_column(primary_key=True)
+    week: Mapped[int] = mapped_column(primary_key=True)
+    """Its Monday's ordinal, or 0 for all time."""
+    server_id: Mapped[Snowflake]
+    score: Mapped[int]
+    steps: Mapped[int]
 
 
 class Episode(Base):

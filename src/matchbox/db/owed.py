@@ -5,10 +5,19 @@ from enum import StrEnum
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, func, literal, select, union_all, update
+from sqlalchemy import (
+    ColumnElement,
+    SQLColumnExpression,
+    bindparam,
+    func,
+    literal,
+    select,
+    union_all,
+    update,
+)
 
 from matchbox.db.database import Tx
-from matchbox.db.models import Heartbeat, Match, Seat
+from matchbox.db.models import Heartbeat, Match, Seat, Server
 
 _BATCH = 200
 
@@ -18,6 +27,8 @@ class Chore(StrEnum):
     THINK = "think"
     DELIVER = "deliver"
     PING = "ping"
+    ANNOUNCE = "announce"
+    """A server's own chore, with 0 for its match."""
 
 
 _TIMES = (
@@ -26,21 +37,25 @@ _TIMES = (
     (Chore.THINK, Seat.think_at),
     (Chore.DELIVER, Match.deliver_at),
     (Chore.PING, Seat.ping_at),
+    (Chore.ANNOUNCE, Server.announce_at),
 )
 
 
-def _shard(shard_count: int) -> ColumnElement[int]:
-    return Match.server_id // (1 << 22) % shard_count
+def _shard(server_id: SQLColumnExpression[int], shard_count: int) -> ColumnElement[int]:
+    return server_id // (1 << 22) % shard_count
 
 
 @cache
 def _due_query(shard_count: int) -> Any:
     parts = []
     for chore, time in _TIMES:
-        query = select(literal(chore.value), Match.server_id, Match.id)
+        server, match = (
+            (Server.id, literal(0)) if time.class_ is Server else (Match.server_id, Match.id)
+        )
+        query = select(literal(chore.value), server, match)
         if time.class_ is Seat:
             query = query.select_from(Seat).join(Match)
-        ours = _shard(shard_count).in_(bindparam("shards", expanding=True))
+        ours = _shard(server, shard_count).in_(bindparam("shards", expanding=True))
         query = query.where(time <= bindparam("now"), ours).order_by(time).limit(_BATCH)
         parts.append(query.subquery().select())
     return union_all(*parts)
@@ -68,7 +83,7 @@ async def beat(tx: Tx, shard: int, now: float) -> float | None:
 
 async def postpone(tx: Tx, shard: int, shard_count: int, seconds: float, now: float) -> None:
     """Move back a shard's deadlines, and owe a redraw of the boards that count down in minutes."""
-    ours = _shard(shard_count) == shard
+    ours = _shard(Match.server_id, shard_count) == shard
     running = select(Seat.match_id).where(Seat.deadline.is_not(None))
     in_shard = select(Match.id).where(Match.id == Seat.match_id, ours).exists()
     for statement in (

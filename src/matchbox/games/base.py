@@ -4,8 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from enum import Enum, auto
+from functools import cached_property
+from importlib.util import find_spec
 from random import Random
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from matchbox.errors import Refusal
 
@@ -29,12 +32,15 @@ class Choice:
     label: str
     value: str
     is_move: bool = True
+    enabled: bool = True
 
 
 @dataclass(frozen=True)
 class Menu:
     prompt: str
     choices: tuple[Choice, ...]
+    row_lengths: tuple[int, ...] = ()
+    """For a controller. By default the choices just fill the rows."""
 
 
 @dataclass(frozen=True)
@@ -127,9 +133,27 @@ class State(ABC):
     def snapshot(self) -> bytes:
         """Bytes from which `Game.restore` rebuilds this state without replaying the game."""
 
+    def read_moves(self, seat: int, text: str) -> tuple[Move, ...]:
+        """Like `read_move`, in a game that lets several be typed at once."""
+        return (self.read_move(seat, text),)
+
+    def pictures(self, seat: int, picked: str = "") -> tuple[Picture, ...]:
+        """`picture`, after an animation of how it came about if the game has one."""
+        return (self.picture(seat, picked),)
+
+    def seen_by(self, seat: int) -> Self:
+        """Without the other seat's secret choice. This is all that an agent is given."""
+        return self
+
     def can_win(self, seat: int) -> bool:
         """False if no legal continuation wins for `seat`, which turns a timeout into a draw."""
         return True
+
+
+class Played(NamedTuple):
+    seat: int
+    code: Move
+    notation: str
 
 
 @dataclass(frozen=True)
@@ -137,12 +161,21 @@ class Record:
     """A match as it goes into a file. Names and ratings are by seat."""
 
     event: str
+    game: str
     day: date
     names: tuple[str, ...]
     ratings: tuple[int | None, ...]
     start: str | None
-    notations: tuple[str, ...]
+    moves: Sequence[Played]
     outcome: Outcome | None
+
+
+class Style(Enum):
+    TURNS = auto()
+    SIMULTANEOUS = auto()
+    """One shared board, and each choice is secret until both are made."""
+    CONTEST = auto()
+    """A private solo run for each seat. Its states are `Contest`s, and playing one emulates."""
 
 
 @dataclass(frozen=True)
@@ -159,6 +192,28 @@ class Game:
     export: Callable[[Record], str]
     export_suffix: str
     move_examples: str
+    guide: str
+    """The rules that a first-time player may not know, in a few sentences."""
+    style: Style = Style.TURNS
+    deal: Callable[[Random], str | None] = lambda rng: None
+    """The position for a new match, where chance decides it."""
+    extra: tuple[str, str] | None = None
+    """The optional install that it needs, and a module that this brings."""
+
+    @property
+    def is_contest(self) -> bool:
+        return self.style is Style.CONTEST
+
+    @cached_property
+    def installed(self) -> bool:
+        return self.extra is None or find_spec(self.extra[1]) is not None
+
+    def require_installed(self) -> None:
+        if self.extra and not self.installed:
+            raise Refusal(
+                f"{self.title} is not installed. Whoever runs Matchbox can add it, from its "
+                f"folder, with: pip install '.[{self.extra[0]}]'"
+            )
 
     def find_seat(self, side: str, rng: Random) -> int:
         """The seat that a person named, or any for `random`."""

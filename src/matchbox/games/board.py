@@ -1,16 +1,14 @@
 """What chess and checkers share: two seats that take turns moving pieces."""
 
 import re
-import unicodedata
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Self
 
-from matchbox.games.base import BadPosition, Choice, IllegalMove, Menu, Move, State, UnreadableMove
+from matchbox.games.base import Choice, IllegalMove, Menu, Move, State
 from matchbox.games.records import number_moves
+from matchbox.games.typed_text import move_text
 
-MAX_MOVE_TEXT = 100
-MAX_POSITION_TEXT = 300
 FEW_MOVES = 10
 """Up to this many moves are offered at once, for one tap instead of two."""
 
@@ -65,9 +63,7 @@ class BoardState(State):
 
     def read_move(self, seat: int, text: str) -> Move:
         self._require_due(seat)
-        if len(text) > MAX_MOVE_TEXT:
-            raise UnreadableMove(f"A move is at most {MAX_MOVE_TEXT} characters long.")
-        return self._read(re.sub(r"^\d+\s*\.[.\s]*(?=\D|\d+\D+\d)", "", _plain(text)))
+        return self._read(re.sub(r"^\d+\s*\.[.\s]*(?=\D|\d+\D+\d)", "", move_text(text)))
 
     def recap(self, notations: Sequence[str]) -> str:
         return " ".join(number_moves(self.ply - len(notations), notations))
@@ -81,17 +77,3 @@ class BoardState(State):
 
     def choices_for(self, moves: Sequence[Move]) -> tuple[Choice, ...]:
         return tuple(Choice(self.notation(move), move) for move in moves)
-
-
-def position_text(text: str) -> str:
-    """A pasted FEN without the quotes, label or tag that came with it."""
-    if len(text) > MAX_POSITION_TEXT:
-        raise BadPosition(f"A position is at most {MAX_POSITION_TEXT} characters long.")
-    return re.sub(r"(?i)^\[?\s*fen\b:?", "", _plain(text)).strip(" \"'`“”[].")
-
-
-def _plain(text: str) -> str:
-    """Undo what keyboards and pasting add: wide forms, long dashes, invisible marks, quotes."""
-    text = re.sub("[‐-―−]", "-", unicodedata.normalize("NFKC", text))
-    text = re.sub("[\u200b-\u200f\u2060-\u2069\ufe0e\ufe0f\ufeff]", "", text)
-    return " ".join(text.split()).strip(" \"'`“”")

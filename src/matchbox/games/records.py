@@ -1,5 +1,6 @@
-"""The layout that PGN and PDN have in common: tags, numbered moves and a result."""
+"""Matches as files: the layout that PGN and PDN share, and JSON for games with no standard."""
 
+import json
 import textwrap
 from collections.abc import Mapping, Sequence
 
@@ -44,9 +45,30 @@ def write_record(
         "FEN": record.start,
     }
     header = "".join(f'[{tag} "{_quote(str(value))}"]\n' for tag, value in tags.items() if value)
-    moves = " ".join([*number_moves(first_ply, record.notations, _UNBROKEN), result])
+    notations = [move.notation for move in record.moves]
+    moves = " ".join([*number_moves(first_ply, notations, _UNBROKEN), result])
     body = textwrap.fill(moves, 79, break_on_hyphens=False).replace(_UNBROKEN, " ")
     return f"{header}\n{body}\n"
+
+
+def json_record(record: Record) -> str:
+    """One line, so that a file of many is JSON Lines."""
+    players = [
+        {
+            "name": name,
+            "rating": record.ratings[seat],
+            "moves": " ".join(move.code for move in record.moves if move.seat == seat),
+        }
+        for seat, name in enumerate(record.names)
+    ]
+    fields = {
+        "event": record.event,
+        "game": record.game,
+        "date": str(record.day),
+        "start": record.start,
+    }
+    result = record.outcome and vars(record.outcome)
+    return json.dumps(fields | {"players": players, "result": result}, ensure_ascii=False)
 
 
 def _quote(value: str) -> str:

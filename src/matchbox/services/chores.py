@@ -34,6 +34,7 @@ class Ping:
 async def due(core: Core, shards: Collection[int]) -> list[tuple[Chore, int, int]]:
     """Beat for the connected shards, then list their chores by kind, server and match."""
     core.pool.mend()
+    core.emulators.mend()
     for shard in shards:
         await core.uptime.beat(shard)
     async with core.db.read() as tx:
@@ -94,6 +95,8 @@ async def may_move_board(
     """The match, if this player may post its board again in this channel."""
     async with acting(core, person, match_id) as table:
         seat, match = table.seat_of(person), table.match
+        if match.daily_id or (table.game.is_contest and match.ended_at):
+            raise Refusal("That game has no board to bring back.")
         if match.channel_id != channel_ids[0]:
             (await read_settings(table.tx, person.server_id)).require_channel(channel_ids)
             # Or a player could carry a running clock off to where the opponent cannot see it.

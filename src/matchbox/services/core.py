@@ -1,11 +1,17 @@
 """What the services share."""
 
+import contextlib
 from collections.abc import Callable
 from random import Random
+from typing import Any, TypeVar
 
-from matchbox.agents.pool import Pool
+from matchbox.agents import emulation
+from matchbox.agents.pool import Pool, WorkerFailed
 from matchbox.db.database import Database
+from matchbox.errors import Refusal
 from matchbox.services.uptime import Uptime
+
+T = TypeVar("T")
 
 
 class Core:
@@ -23,6 +29,8 @@ class Core:
     ) -> None:
         self.db = Database(database_url)
         self.pool = Pool(workers)
+        # Apart from the searches, so that a tap waits for no agent and no compile.
+        self.emulators = Pool(workers, emulation.warm_up)
         self.clock = clock
         self.rng = rng
         self.game_limit = game_limit
@@ -31,7 +39,18 @@ class Core:
     async def start(self) -> None:
         await self.db.open()
         self.pool.start()
+        self.emulators.start()
 
     async def close(self) -> None:
         self.pool.close()
+        self.emulators.close()
         await self.db.close()
+
+    async def emulate(self, job: Callable[..., T], *args: Any) -> T:
+        """For someone who is waiting. A job changes nothing, so it is safe to run twice."""
+        with contextlib.suppress(WorkerFailed):
+            return await self.emulators.run(job, *args)
+        try:
+            return await self.emulators.run(job, *args)
+        except WorkerFailed:
+            raise Refusal("The emulator had to restart. Nothing was lost: try again.") from None

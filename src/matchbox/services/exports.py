@@ -4,16 +4,19 @@ import asyncio
 import csv
 import io
 import zipfile
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from typing import TypeAlias
 
 from matchbox.db import matches, members
 from matchbox.errors import Refusal
-from matchbox.games.base import Record
+from matchbox.games.base import Played, Record, Style
 from matchbox.services.core import Core
 from matchbox.services.servers import read_settings
+from matchbox.services.table import is_sealed
 from matchbox.services.views import Person, Status, Summary
+
+Moves: TypeAlias = list[tuple[int, str, str]]
 
 MOST_GAMES = 2000
 _LARGEST_PLAIN_FILE = 2 * 2**20
@@ -43,11 +46,13 @@ async def one_match(core: Core, server_id: int, match_id: int) -> File:
         match = await matches.get(tx, server_id, match_id)
         if match is None or not (match.plies or match.status in (Status.LIVE, Status.FINISHED)):
             raise Refusal("No game with that number has been played in this server.")
-        notations = await matches.notations(tx, [match_id])
+        if is_sealed(match, core.clock()):
+            raise Refusal("That game's moves are secret until nobody is left to play its seed.")
+        moves = await matches.moves_of(tx, [match_id])
         zone = (await read_settings(tx, server_id)).zone
     summary = Summary.of(match)
     name = f"matchbox-{match_id}.{summary.game.export_suffix}"
-    return File.of(name, _record(summary, notations[match_id], zone))
+    return File.of(name, _record(summary, moves[match_id], zone))
 
 
 async def own_matches(core: Core, person: Person, game: str | None = None) -> list[File]:
@@ -57,32 +62,35 @@ async def own_matches(core: Core, person: Person, game: str | None = None) -> li
         found = await matches.history(tx, member.id, MOST_GAMES, game) if member else ()
         if not found:
             raise Refusal("You have no finished games to export. Start one with /play.")
-        notations = await matches.notations(tx, [match.id for match in found])
+        moves = await matches.moves_of(tx, [match.id for match in found])
         zone = (await read_settings(tx, person.server_id)).zone
     played = [Summary.of(match) for match in reversed(found)]
-    return await asyncio.to_thread(_files, person, played, notations, zone)
+    return await asyncio.to_thread(_files, person, played, moves, zone)
 
 
 def _files(
-    person: Person, played: list[Summary], notations: dict[int, list[str]], zone: tzinfo
+    person: Person, played: list[Summary], moves: dict[int, Moves], zone: tzinfo
 ) -> list[File]:
     records: dict[str, list[str]] = {}
     for match in played:
-        name = f"{match.game.name}.{match.game.export_suffix}"
-        records.setdefault(name, []).append(_record(match, notations[match.id], zone))
+        # Discord takes ten files at most, so games that share a format share a file.
+        kind = match.game.name if match.game.style is Style.TURNS else "arcade"
+        name = f"{kind}.{match.game.export_suffix}"
+        records.setdefault(name, []).append(_record(match, moves[match.id], zone))
     files = [File.of(name, "\n".join(texts)) for name, texts in records.items()]
     return [*files, File.of("results.csv", _results_csv(person, played, zone))]
 
 
-def _record(match: Summary, notations: Sequence[str], zone: tzinfo) -> str:
+def _record(match: Summary, moves: Moves, zone: tzinfo) -> str:
     return match.game.export(
         Record(
             event=f"Matchbox {'rated' if match.rated else 'casual'} game {match.id}",
+            game=match.game.name,
             day=datetime.fromtimestamp(match.created_at, zone).date(),
             names=tuple(player.name for player in match.players),
             ratings=tuple(player.rating for player in match.players),
             start=match.start,
-            notations=tuple(notations),
+            moves=list(map(Played._make, moves)),
             outcome=match.outcome,
         )
     )

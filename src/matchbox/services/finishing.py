@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from matchbox.db import matches, members
 from matchbox.db.models import Episode, Move, Seat, Status
+from matchbox.games.arcade.contest import STOP
 from matchbox.games.base import Outcome
-from matchbox.services import pings, rating
+from matchbox.services import pings, rating, scores
 from matchbox.services.clocks import DAY
 from matchbox.services.table import Table
 
@@ -21,44 +22,63 @@ async def finish(table: Table, outcome: Outcome) -> None:
     match.rated = match.rated and not match.rating_note
     match.line_hash = _line_hash(table, moves)
     await _keep_episode(table, outcome, moves)
-    _close(table, Status.FINISHED, outcome.reason)
+    await _close(table, Status.FINISHED, outcome.reason)
     match.winner = outcome.winner
-    for seat in match.seats:
-        seat.points = outcome.points(seat.number)
+    if not match.daily_id:
+        for seat in match.seats:
+            seat.points = outcome.points(seat.number)
     if match.rated:
         await rating.rate(table)
     pings.announce_end(table)
 
 
-def void(table: Table, reason: str) -> None:
+async def finish_if_over(table: Table) -> None:
+    if outcome := table.state.outcome:
+        await finish(table, outcome)
+
+
+async def void(table: Table, reason: str) -> None:
     """End a challenge or a match with no result."""
-    _close(table, Status.VOID, reason)
+    await _close(table, Status.VOID, reason)
 
 
 async def forfeit(table: Table, seat: Seat, reason: str) -> None:
     await finish(table, Outcome(table.opponent(seat).number, reason))
 
 
-async def end_if_overdue(table: Table) -> bool:
+async def end_if_overdue(table: Table, actor: Seat | None = None) -> bool:
+    """Act on any deadline that has passed, and say whether one had. `actor` is still playing if
+    it was only their opponent's run that ended."""
     match, now = table.match, table.now
     flagged = [s for s in match.seats if s.deadline is not None and s.deadline <= now]
     if flagged:
-        opponent = table.opponent(flagged[0])
-        if table.can_abort:
-            void(table, "a first move was never made")
-        elif table.state.can_win(opponent.number):
-            await forfeit(table, flagged[0], "timeout")
-        else:
-            await finish(table, Outcome(None, "timeout against too little material to win"))
+        await _time_out(table, flagged)
     elif match.expires_at is not None and match.expires_at <= now:
-        void(table, "nobody accepted" if match.status is Status.INVITED else "it was abandoned")
+        invited = match.status is Status.INVITED
+        await void(table, "nobody accepted" if invited else "it was abandoned")
     else:
         return False
     match.deliver_at = now
-    return True
+    return not (actor and actor.due)
 
 
-def _close(table: Table, status: Status, reason: str) -> None:
+async def _time_out(table: Table, flagged: list[Seat]) -> None:
+    loser = min(flagged, key=lambda seat: seat.deadline or 0)
+    if not all(map(table.has_begun, flagged)):
+        await void(table, "a first move was never made")
+    elif table.game.is_contest:
+        for seat in flagged:
+            table.play(seat, STOP)
+        await finish_if_over(table)
+    elif table.opponent(loser).deadline == loser.deadline:
+        await finish(table, Outcome(None, "both running out of time"))
+    elif table.state.can_win(table.opponent(loser).number):
+        await forfeit(table, loser, "timeout")
+    else:
+        await finish(table, Outcome(None, "timeout against too little material to win"))
+
+
+async def _close(table: Table, status: Status, reason: str) -> None:
     match = table.match
     match.status, match.reason, match.ended_at = status, reason, table.now
     match.expires_at = match.draw_offer_seat = match.takeback_offer_seat = None
@@ -66,6 +86,8 @@ def _close(table: Table, status: Status, reason: str) -> None:
     for seat in match.seats:
         table.release(seat)
         seat.ended_at = table.now
+    if match.rated or match.daily_id:
+        await scores.keep_best(table)
     table.changed()
 
 
@@ -77,7 +99,7 @@ def _line_hash(table: Table, moves: Sequence[Move]) -> str:
 
 
 async def _why_unrated(table: Table, outcome: Outcome, moves: Sequence[Move]) -> str | None:
-    if table.can_abort and not table.state.outcome:
+    if not (table.state.outcome or any(map(table.has_begun, table.match.seats))):
         return "Unrated: it ended before both sides had moved."
     for seat in table.match.seats:
         if not (seat.member_id and table.opponent(seat).agent and outcome.points(seat.number)):

@@ -9,7 +9,7 @@ from matchbox.db.database import Tx
 from matchbox.db.models import Match, Member, Seat, Status
 from matchbox.errors import Refusal
 from matchbox.games import find_game
-from matchbox.games.base import Game
+from matchbox.games.base import Game, Style
 from matchbox.services import pings, rating
 from matchbox.services.clocks import DAY, MINUTE, RELAXED, TimeControl
 from matchbox.services.core import Core
@@ -37,6 +37,19 @@ class Request:
     clock: str | None = None
     rated: bool | None = None
     position: str | None = None
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A new match, with everything settled."""
+
+    game: Game
+    start: str | None
+    clock: TimeControl
+    channel_id: int
+    seats: int = 2
+    host_seat: int = 0
+    rated: bool = False
 
 
 async def play_agent(
@@ -71,7 +84,7 @@ async def decline(core: Core, person: Person, match_id: int) -> View:
         seat = table.find_seat(person)
         if seat is None:
             raise Refusal("Only the members named in a challenge can call it off.")
-        void(table, "it was withdrawn" if seat is _host(table) else "it was declined")
+        await void(table, "it was withdrawn" if seat is _host(table) else "it was declined")
         return table.view()
 
 
@@ -79,13 +92,15 @@ async def rematch(core: Core, person: Person, match_id: int, channel_ids: tuple[
     """The same terms with the sides swapped. The second of two people to ask accepts."""
     async with acting(core, person, match_id) as old:
         seat, before = old.seat_of(person), old.match
+        if before.daily_id:
+            raise Refusal("A daily has one attempt. There is a new one at midnight.")
         opponent = old.opponent(seat)
         if before.ended_at is None:
             raise Refusal("Finish this game first.")
         if not (opponent.agent or opponent.member):
             raise Refusal("Your opponent is no longer here. Try /challenge.")
         if before.rematch_id:
-            table = await Table.load(old.tx, person.server_id, before.rematch_id, old.now)
+            table = await Table.load(core, old.tx, person.server_id, before.rematch_id, old.now)
             if not await end_if_overdue(table) and table.match.ended_at is None:
                 if table.match.status is Status.LIVE or table.find_seat(person) is _host(table):
                     raise Refusal("That rematch is already under way. /games lists it.")
@@ -98,7 +113,7 @@ async def rematch(core: Core, person: Person, match_id: int, channel_ids: tuple[
             clock=str(TimeControl.of(before)),
             # A note on an unrated match means that it was meant to be rated.
             rated=before.rated or before.rating_note is not None,
-            position=before.start,
+            position=before.start if before.start_was_chosen else None,
         )
         table = await _propose(core, old.tx, person, request)
         before.rematch_id = table.match.id
@@ -136,35 +151,61 @@ async def _propose(core: Core, tx: Tx, person: Person, request: Request) -> Tabl
         raise Refusal(f"{game.title} is switched off in this server.")
     if request.position and request.rated:
         raise Refusal("A game from a set position is casual. Leave out rated, or the position.")
-    state = game.start(request.position)
+    position = request.position or game.deal(core.rng)
+    state = game.start(position)
     if state.outcome:
         raise Refusal(f"That position is already over, by {state.outcome.reason}.")
-    clock = TimeControl.parse(request.clock) if request.clock else RELAXED
+    if game.is_contest and len(state.due) < len(game.seats):
+        raise Refusal("Give only the seed, such as 12345.")
     # Whoever sets up a position usually wants to move in it.
     side = request.side or (game.seats[state.due[0]] if request.position else "random")
-    now = core.clock()
-    match = Match(
-        server_id=person.server_id,
-        game=game.name,
-        rules_version=game.rules_version,
-        start=state.position if request.position else None,
-        status=Status.INVITED,
+    terms = Terms(
+        game,
+        start=position and state.position,
+        clock=TimeControl.parse(request.clock) if request.clock else RELAXED,
+        channel_id=request.channel_ids[0],
+        host_seat=game.find_seat(side, core.rng),
         rated=not request.position and request.rated is not False,
+    )
+    table = await set_table(tx, host, terms, core.clock())
+    table.match.start_was_chosen = bool(request.position)
+    table.match.side_was_chosen = side.strip().lower() != "random"
+    return table
+
+
+async def set_table(tx: Tx, host: Member, terms: Terms, now: float) -> Table:
+    state, clock = terms.game.start(terms.start), terms.clock
+    match = Match(
+        server_id=host.server_id,
+        game=terms.game.name,
+        rules_version=terms.game.rules_version,
+        start=terms.start,
+        snapshot=state.snapshot(),
+        status=Status.INVITED,
+        rated=terms.rated,
         clock_seconds=clock.seconds,
         clock_increment=clock.increment,
-        host_seat=game.find_seat(side, core.rng),
-        side_was_chosen=side != "random",
+        host_seat=terms.host_seat,
+        side_was_chosen=False,
         created_at=now,
-        channel_id=request.channel_ids[0],
-        seats=[
-            Seat(number=n, remaining=clock.seconds, member=None) for n in range(len(game.seats))
-        ],
+        channel_id=terms.channel_id,
+        seats=[Seat(number=n, remaining=clock.seconds, member=None) for n in range(terms.seats)],
     )
-    seat = match.seats[match.host_seat]
+    seat = match.seats[terms.host_seat]
     seat.member, seat.seen_at = host, now
     tx.add(match)
     await tx.flush()
     return Table(tx, match, state, [], now)
+
+
+async def begin(table: Table) -> None:
+    match = table.match
+    for seat in match.seats:
+        if seat.member and table.game.style is not Style.TURNS:
+            seat.newcomer = not await matches.has_finished(table.tx, seat.member.id, match.game)
+    match.status = Status.LIVE
+    await rating.note_ratings(table)
+    table.enter(table.state)
 
 
 async def _seat_agent(core: Core, table: Table, name: str | None) -> None:
@@ -172,7 +213,7 @@ async def _seat_agent(core: Core, table: Table, name: str | None) -> None:
     if agent not in OPPONENTS:
         raise Refusal("That agent is only a yardstick. Choose minimax:1 to minimax:8, or minimax.")
     _guest(table).agent = agent
-    await _begin(core, table)
+    await _admit(core, table)
 
 
 async def _fitting_level(table: Table) -> str:
@@ -212,24 +253,22 @@ async def _accept(core: Core, table: Table, person: Person) -> None:
     if guest.member and table.find_seat(person) is None:
         raise Refusal("This challenge is for someone else. Make your own with /challenge.")
     guest.member, guest.seen_at = await _enrol(table.tx, person), table.now
-    await _begin(core, table)
+    await _admit(core, table)
     pings.announce_start(table)
 
 
-async def _begin(core: Core, table: Table) -> None:
+async def _admit(core: Core, table: Table) -> None:
     match = table.match
     for seat in match.seats:
         if seat.member:
             await _require_room(core, table, seat)
             seat.member.last_game = match.game
-    match.status = Status.LIVE
-    await rating.note_ratings(table)
-    table.enter(table.state, match.seats)
+    await begin(table)
 
 
 async def _require_room(core: Core, table: Table, seat: Seat) -> None:
     found = await matches.open_for(table.tx, seat.member.id) if seat.member else ()
-    if sum(match.status is Status.LIVE for match in found) < core.game_limit:
+    if sum(match.status is Status.LIVE and not match.daily_id for match in found) < core.game_limit:
         return
     if seat is _host(table) and _guest(table).member:
         raise Refusal(

@@ -10,11 +10,11 @@ _REMINDER_SHARE = 0.75
 
 
 def announce_turn(table: Table, seat: Seat) -> None:
-    """An agent answers at once, so against one the ping is a reminder when time gets short."""
+    """Where nobody is waiting on an opponent, the ping is a reminder when time gets short."""
     control = TimeControl.of(table.match)
     if not control.is_slow or seat.ping_at is not None:
         return
-    if table.opponent(seat).agent:
+    if table.opponent(seat).agent or (table.game.is_contest and table.has_begun(seat)):
         seat.ping_at = table.now + control.seconds * _REMINDER_SHARE
     else:
         seat.ping_at = max(table.now, (seat.seen_at or 0) + PRESENCE_SECONDS)

@@ -3,9 +3,9 @@
 from matchbox.db import matches, members
 from matchbox.db.models import Seat
 from matchbox.errors import Refusal
-from matchbox.games.base import Move, Outcome
+from matchbox.games.base import Move, Outcome, Style
 from matchbox.services.core import Core
-from matchbox.services.finishing import finish, forfeit, void
+from matchbox.services.finishing import finish, finish_if_over, forfeit, void
 from matchbox.services.sitting import acting, looking
 from matchbox.services.table import Stale, Table
 from matchbox.services.views import Person, View
@@ -26,7 +26,7 @@ async def open_matches(core: Core, person: Person) -> list[View]:
     async with core.db.read() as tx:
         member = await members.find(tx, person.server_id, person.user_id)
         found = await matches.open_for(tx, member.id) if member else ()
-        return [(await Table.of(tx, match, core.clock())).view() for match in found]
+        return [(await Table.of(core, tx, match, core.clock())).view() for match in found]
 
 
 async def as_player(core: Core, person: Person, match_id: int) -> View:
@@ -48,17 +48,20 @@ async def move(
 ) -> View:
     async with acting(core, person, match_id) as table:
         seat = table.moving_seat(person, revision)
-        if seat.member and seat.member.confirms_moves and not confirmed:
+        table.require_board()
+        # The question goes on the board, which would give a secret choice away.
+        asks = table.game.style is Style.TURNS and seat.member and seat.member.confirms_moves
+        if asks and not confirmed:
             table.state.play(seat.number, code)  # An illegal move is refused, not asked about.
             raise Unconfirmed(table.view())
         table.play(seat, code)
-        if outcome := table.state.outcome:
-            await finish(table, outcome)
+        await finish_if_over(table)
         return table.view()
 
 
 async def resign(core: Core, person: Person, match_id: int) -> View:
     async with acting(core, person, match_id) as table:
+        table.require_board()
         await forfeit(table, table.playing_seat(person), "resignation")
         return table.view()
 
@@ -66,9 +69,9 @@ async def resign(core: Core, person: Person, match_id: int) -> View:
 async def abort(core: Core, person: Person, match_id: int) -> View:
     async with acting(core, person, match_id) as table:
         seat = table.playing_seat(person)
-        if not table.can_abort:
-            raise Refusal("Both sides have moved, so it is too late to abort. You can resign.")
-        void(table, f"{table.game.seats[seat.number].title()} aborted it")
+        if not table.may_abort(seat):
+            raise Refusal("The game is under way, so it is too late to abort.")
+        await void(table, f"{table.game.seats[seat.number].title()} aborted it")
         return table.view()
 
 
@@ -76,7 +79,8 @@ async def offer_draw(core: Core, person: Person, match_id: int) -> View:
     """An offer stands until the opponent moves. Two offers make a draw."""
     async with acting(core, person, match_id) as table:
         seat = table.playing_seat(person)
-        if table.can_abort:
+        table.require_board()
+        if not table.has_begun(seat):
             raise Refusal("Nobody can offer a draw before both sides have moved. You can abort.")
         if table.match.draw_offer_seat == seat.number:
             raise Refusal("Your draw offer stands until your opponent moves.")
@@ -101,6 +105,7 @@ async def ask_takeback(core: Core, person: Person, match_id: int, plies: int) ->
     """`plies` is how long the game was when they asked, so a double tap undoes only one move."""
     async with acting(core, person, match_id) as table:
         seat = table.playing_seat(person)
+        table.require_board()
         if table.match.rated:
             raise Refusal("Takebacks are only for casual games. Start one with rated: False.")
         if plies != table.match.plies:

@@ -2,16 +2,16 @@
 
 import json
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
-from matchbox.db import matches, members, ratings
+from matchbox.db import matches, members, ratings, scores
 from matchbox.db.database import INSTALLATION, Tx
-from matchbox.db.models import Match, Member, Status
+from matchbox.db.models import Match, Member
 from matchbox.services.core import Core
-from matchbox.services.exports import File
+from matchbox.services.exports import File, Moves
 from matchbox.services.finishing import end_if_overdue, forfeit, void
-from matchbox.services.table import Table
+from matchbox.services.table import Table, is_sealed
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,10 @@ async def export(core: Core, user_id: int) -> File:
         data = {
             "user_id": str(user_id),
             "games_used_for_training": not await members.any_opted_out(tx, [user_id]),
-            "servers": [await _member_data(tx, m) for m in await members.everywhere(tx, user_id)],
+            "servers": [
+                await _member_data(tx, m, core.clock())
+                for m in await members.everywhere(tx, user_id)
+            ],
         }
     return File.of("matchbox-data.json", json.dumps(data, ensure_ascii=False, indent=1))
 
@@ -51,25 +54,27 @@ async def erase(core: Core, user_id: int) -> None:
         await core.uptime.vouch_for(member.server_id)
         async with core.db.write(member.server_id) as tx:
             for match in await matches.open_for(tx, member.id):
-                await _leave(await Table.of(tx, match, core.clock()), member)
+                await _leave(await Table.of(core, tx, match, core.clock()), member)
             await members.erase(tx, member)
     await set_trains(core, user_id, True)
 
 
 async def _leave(table: Table, member: Member) -> None:
-    if await end_if_overdue(table):
+    await end_if_overdue(table)
+    match = table.match
+    seat = next(seat for seat in match.seats if seat.member_id == member.id)
+    if match.ended_at:
         return
-    if table.match.status is Status.INVITED or table.can_abort:
-        void(table, "a player left")
+    if match.daily_id or not table.has_begun(seat):
+        await void(table, "a player left")
     else:
-        seat = next(seat for seat in table.match.seats if seat.member_id == member.id)
         await forfeit(table, seat, "resignation")
     table.match.deliver_at = table.now
 
 
-async def _member_data(tx: Tx, member: Member) -> dict[str, Any]:
+async def _member_data(tx: Tx, member: Member, now: float) -> dict[str, Any]:
     found = await matches.all_for(tx, member.id)
-    notations = await matches.notations(tx, [match.id for match in found])
+    moves = await matches.moves_of(tx, [match.id for match in found])
     return {
         "server_id": str(member.server_id),
         "name": member.name,
@@ -85,13 +90,20 @@ async def _member_data(tx: Tx, member: Member) -> dict[str, Any]:
             }
             for c in await ratings.ledger(tx, member.id)
         ],
-        "matches": [_match_data(match, member, notations[match.id]) for match in found],
+        "best_scores": [
+            {"game": s.game, "week": s.week and str(date.fromordinal(s.week)), "score": s.score}
+            for s in await scores.high_scores_of(tx, member.id)
+        ],
+        "matches": [_match_data(match, member, moves[match.id], now) for match in found],
     }
 
 
-def _match_data(match: Match, member: Member, notations: list[str]) -> dict[str, Any]:
+def _match_data(match: Match, member: Member, moves: Moves, now: float) -> dict[str, Any]:
     own = next(seat for seat in match.seats if seat.member_id == member.id)
-    other = match.seats[1 - own.number]
+    others = [
+        seat.agent or (seat.member and seat.member.name) for seat in match.seats if seat is not own
+    ]
+    sealed = is_sealed(match, now)
     return {
         "number": match.id,
         "game": match.game,
@@ -99,9 +111,10 @@ def _match_data(match: Match, member: Member, notations: list[str]) -> dict[str,
         "status": match.status,
         "rated": match.rated,
         "seat": own.number,
-        "opponent": other.agent or (other.member and other.member.name),
-        "start": match.start,
-        "moves": " ".join(notations),
+        "opponent": others[0] if others else None,
+        "start": None if sealed else match.start,
+        "moves": " ".join(text for seat, _, text in moves if seat == own.number or not sealed),
+        "score": own.score,
         "points": own.points,
         "reason": match.reason,
     }

@@ -8,7 +8,7 @@ from typing import Any
 from matchbox.db import members
 from matchbox.db.database import INSTALLATION, Tx
 from matchbox.errors import Refusal
-from matchbox.games import GAMES
+from matchbox.games import installed_games
 from matchbox.services.core import Core
 
 
@@ -22,10 +22,12 @@ class ServerSettings:
     disabled_games: list[str] = field(default_factory=list)
     """Kept this way round so that a newly added game starts out enabled."""
     timezone: str = "UTC"
+    daily_channel: int | None = None
+    """Where each day's featured game and yesterday's winners are posted."""
 
     @property
     def games(self) -> list[str]:
-        return [name for name in GAMES if name not in self.disabled_games]
+        return [name for name in installed_games() if name not in self.disabled_games]
 
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
@@ -51,10 +53,13 @@ async def change_settings(core: Core, server_id: int, **changes: Any) -> ServerS
     if "timezone" in changes:
         changes["timezone"] = _find_timezone(changes["timezone"])
     async with core.db.write(server_id) as tx:
-        changed = replace(await read_settings(tx, server_id), **changes)
+        before = await read_settings(tx, server_id)
+        changed = replace(before, **changes)
         if not changed.games:
             raise Refusal("Leave at least one game on.")
         await members.set_server_settings(tx, server_id, asdict(changed))
+        if changed.daily_channel != before.daily_channel:
+            await members.set_announce_at(tx, server_id, core.clock())
         return changed
 
 

@@ -18,7 +18,7 @@ class TooLate(Refusal):
 @asynccontextmanager
 async def looking(core: Core, server_id: int, match_id: int) -> AsyncIterator[Table]:
     async with core.db.read() as tx:
-        yield await Table.load(tx, server_id, match_id, core.clock())
+        yield await Table.load(core, tx, server_id, match_id, core.clock())
 
 
 @asynccontextmanager
@@ -26,7 +26,7 @@ async def writing(core: Core, server_id: int, match_id: int) -> AsyncIterator[Ta
     await core.uptime.vouch_for(server_id)
     now = core.clock()  # Time spent queuing for the database is not the player's.
     async with core.db.write(server_id) as tx:
-        yield await Table.load(tx, server_id, match_id, now)
+        yield await Table.load(core, tx, server_id, match_id, now)
 
 
 @asynccontextmanager
@@ -34,8 +34,9 @@ async def acting(core: Core, person: Person, match_id: int) -> AsyncIterator[Tab
     """For a person's change. If time has run out, that is committed and the change is refused."""
     async with writing(core, person.server_id, match_id) as table:
         invited = table.match.status is Status.INVITED
-        if not await end_if_overdue(table):
-            if (seat := table.find_seat(person)) and seat.member:
+        seat = table.find_seat(person)
+        if not await end_if_overdue(table, seat):
+            if seat and seat.member:
                 seat.member.name, seat.seen_at = person.name, table.now
             yield table
             return

@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from matchbox.agents.roster import OPPONENTS, agent_label, agent_ratings
-from matchbox.db import matches, members, ratings
+from matchbox.db import matches, members, ratings, scores
 from matchbox.db.models import Standing
 from matchbox.games import GAMES
 from matchbox.games.base import Game
 from matchbox.services.core import Core
+from matchbox.services.daily import streak_of
 from matchbox.services.rating import present_rating
+from matchbox.services.scores import today
 from matchbox.services.views import Person, Summary
 
 PAGE_SIZE = 10
@@ -57,12 +59,14 @@ class Career:
     """By each agent's label, weakest first, then against people."""
     best_beaten: str | None
     """In a rated game, since casual ones allow hints and set positions."""
+    best_score: int | None
 
 
 @dataclass(frozen=True)
 class Profile:
     careers: tuple[Career, ...]
     recent: tuple[Summary, ...]
+    streak: int = 0
 
 
 async def leaderboard(core: Core, person: Person, game: Game, page: int = 1) -> Leaderboard:
@@ -101,9 +105,12 @@ async def profile(core: Core, person: Person) -> Profile:
             steps = await ratings.curve(tx, member.id, name, _CHARTED_GAMES)
             curve = (steps[0][0], *(after for _, after in steps)) if steps else ()
             own = [tally[1:] for tally in tallies if tally[0] == name]
-            careers.append(Career(GAMES[name], row, curve, _scores(own), _best_beaten(own)))
+            high = await scores.high_score(tx, member.id, name, scores.ALL_TIME)
+            feats = _best_beaten(own), high.score if high else None
+            careers.append(Career(GAMES[name], row, curve, _scores(own), *feats))
         recent = await matches.history(tx, member.id, _RECENT_GAMES)
-        return Profile(tuple(careers), tuple(map(Summary.of, recent)))
+        streak = await streak_of(tx, member, await today(tx, person.server_id, core.clock()))
+        return Profile(tuple(careers), tuple(map(Summary.of, recent)), streak)
 
 
 def _row(standing: Standing, rank: int, now: float) -> Row:

@@ -1,16 +1,20 @@
 """One match, loaded into one transaction, and the bookkeeping that every change to it needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from matchbox.agents import emulation
 from matchbox.db import matches
 from matchbox.db.database import Tx
 from matchbox.db.models import Match, Move, Seat, Status
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
-from matchbox.games.base import Game, State
+from matchbox.games.arcade.contest import Contest
+from matchbox.games.base import Game, State, Style
 from matchbox.services import clocks
 from matchbox.services.clocks import DAY, TimeControl
+from matchbox.services.core import Core
 from matchbox.services.views import Person, Summary, View
 
 RECENT_MOVES = 8
@@ -37,33 +41,54 @@ class Table:
     now: float
 
     @classmethod
-    async def load(cls, tx: Tx, server_id: int, match_id: int, now: float) -> "Table":
+    async def load(cls, core: Core, tx: Tx, server_id: int, match_id: int, now: float) -> "Table":
         match = await matches.get(tx, server_id, match_id)
         if match is None:
             raise Refusal("There is no such game in this server.")
-        return await cls.of(tx, match, now)
+        return await cls.of(core, tx, match, now)
 
     @classmethod
-    async def of(cls, tx: Tx, match: Match, now: float) -> "Table":
+    async def of(cls, core: Core, tx: Tx, match: Match, now: float) -> "Table":
+        snapshot = match.snapshot
+        if snapshot is None:
+            moves = [(move.seat, move.code) for move in await matches.moves(tx, match.id)]
+            snapshot = await core.emulate(emulation.rebuild, match.game, match.start, moves)
         game = GAMES[match.game]
-        if match.snapshot:
-            state = game.restore(match.snapshot)
-        else:
-            moves = await matches.moves(tx, match.id)
-            state = game.replay(match.start, ((move.seat, move.code) for move in moves))
-        return cls(tx, match, state, await matches.last_notations(tx, match, RECENT_MOVES), now)
+        # A contest's moves are private, and never listed.
+        recent = [] if game.is_contest else await matches.last_notations(tx, match, RECENT_MOVES)
+        return cls(tx, match, game.restore(snapshot), recent, now)
 
     @property
     def game(self) -> Game:
         return GAMES[self.match.game]
 
     @property
-    def can_abort(self) -> bool:
-        return self.match.plies < ABORTABLE_PLIES
+    def contest(self) -> Contest:
+        if not isinstance(self.state, Contest):
+            raise Refusal("That game is played on its board. /games brings it back.")
+        return self.state
+
+    @property
+    def is_sealed(self) -> bool:
+        return is_sealed(self.match, self.now)
+
+    def has_begun(self, seat: Seat) -> bool:
+        """Whether it is too late for this seat to leave without a result."""
+        if self.game.is_contest:
+            return self.contest.runs[seat.number].taps > 0
+        return self.match.plies >= ABORTABLE_PLIES
+
+    def may_abort(self, seat: Seat) -> bool:
+        return not (self.has_begun(seat) or self.match.daily_id)
 
     def view(self) -> View:
+        aborters = tuple(seat.number for seat in self.match.seats if self.may_abort(seat))
         recent = tuple(self.recent[-RECENT_MOVES:])
-        return View(Summary.of(self.match), self.state, recent, self.can_abort, self.now)
+        return View(Summary.of(self.match), self.state, recent, aborters, self.now)
+
+    def require_board(self) -> None:
+        if self.game.is_contest:
+            raise Refusal("A solo run has only its controller. /games opens it.")
 
     def find_seat(self, person: Person) -> Seat | None:
         seats = self.match.seats
@@ -101,29 +126,43 @@ class Table:
         self.match.deliver_at = self.now + HANDLER_SECONDS
         self.match.delivery_failures = 0
 
-    def play(self, seat: Seat, move: str, reasons: dict[str, Any] | None = None) -> None:
-        match, after = self.match, self.state.play(seat.number, move)
-        notation = self.state.notation(move)
-        self.tx.add(
-            Move(
-                match_id=match.id,
-                ply=match.plies,
-                seat=seat.number,
-                code=move,
-                notation=notation,
-                at=self.now,
-                reasons=reasons,
+    def play(self, seat: Seat, move: str) -> None:
+        self.record(seat, [move], self.state.play(seat.number, move))
+
+    def record(
+        self, seat: Seat, moves: Sequence[str], after: State, reasons: dict[str, Any] | None = None
+    ) -> None:
+        """Store the moves that led to `after`. Only a solo run makes several at once."""
+        match = self.match
+        for move in moves:
+            self.recent.append(self.state.notation(move))
+            self.tx.add(
+                Move(
+                    match_id=match.id,
+                    ply=match.plies,
+                    seat=seat.number,
+                    code=move,
+                    notation=self.recent[-1],
+                    at=self.now,
+                    reasons=reasons,
+                )
             )
-        )
-        self.recent.append(notation)
-        match.plies += 1
-        match.takeback_offer_seat = None
+            match.plies += 1
+        if not seat.agent:
+            match.takeback_offer_seat = None
         if match.draw_offer_seat != seat.number:
             match.draw_offer_seat = None
         clocks.press(seat, TimeControl.of(match), self.now)
         seat.seen_at = self.now
-        # A seat that was due and still is, as in a simultaneous game, faces the same position.
-        self.enter(after, [s for s in match.seats if s is seat or s.due != (s.number in after.due)])
+        # Another seat that was due and still is faces the same position, and is left alone.
+        waiting = [s for s in match.seats if s is not seat and s.due and s.number in after.due]
+        run_goes_on = self.game.is_contest and seat.number in after.due
+        self._place(after, [s for s in match.seats if s not in waiting])
+        if run_goes_on and not seat.agent:
+            clocks.start(seat, self.now)  # The answer to the tap is its delivery.
+            match.expires_at = None
+        elif not (seat.agent and (waiting or run_goes_on)):
+            self._publish()
 
     async def rewind(self, seat: Seat) -> None:
         """Go back to just before `seat`'s last move."""
@@ -134,24 +173,44 @@ class Table:
         self.match.draw_offer_seat = self.match.takeback_offer_seat = None
         self.recent = [move.notation for move in kept]
         state = self.game.replay(self.match.start, ((move.seat, move.code) for move in kept))
-        self.enter(state, self.match.seats)
+        self.enter(state)
 
-    def enter(self, state: State, affected: list[Seat]) -> None:
-        """Move to `state`. The clocks of people who become due wait for the board's delivery."""
-        self.state = state
-        self.match.snapshot = state.snapshot()
-        self.match.position_key = state.key
-        self.match.expires_at = self.now + STALL_SECONDS
-        for seat in affected:
-            self.release(seat)
-            seat.due = seat.number in state.due
-            if seat.due and seat.agent:
-                seat.think_at = self.now + HANDLER_SECONDS
-        self.changed()
+    def enter(self, state: State) -> None:
+        """Put every seat in front of `state`."""
+        self._place(state, self.match.seats)
+        # Seats that share a board's buttons must share their revision.
+        latest = max(seat.revision for seat in self.match.seats) + 1
+        for seat in self.match.seats:
+            seat.revision = latest
+        self._publish()
 
     def release(self, seat: Seat) -> None:
         """End whatever `seat` was asked or owed for the position that it faced."""
         clocks.stop(seat, self.now)
-        seat.revision += 1
         seat.due = seat.withheld = False
         seat.think_at = seat.ping_at = None
+
+    def _place(self, state: State, affected: Sequence[Seat]) -> None:
+        self.state = state
+        self.match.snapshot = state.snapshot()
+        self.match.position_key = state.key
+        for seat in affected:
+            self.release(seat)
+            seat.due = seat.number in state.due
+            seat.revision += seat.due
+            if seat.due and seat.agent:
+                # A run is the loop's to play. On a board, the handler asks for the reply.
+                seat.think_at = self.now + (0 if self.game.is_contest else HANDLER_SECONDS)
+            if isinstance(state, Contest) and (run := state.runs[seat.number]).over:
+                seat.score, seat.steps = run.score, run.steps
+
+    def _publish(self) -> None:
+        """The clocks of people who have become due wait for the message's delivery."""
+        self.match.expires_at = self.now + STALL_SECONDS
+        self.changed()
+
+
+def is_sealed(match: Match, now: float) -> bool:
+    """Whether the start and moves would give away a seed or a choice that is still in play."""
+    has_secrets = GAMES[match.game].style is not Style.TURNS
+    return (has_secrets and match.ended_at is None) or now < (match.sealed_until or 0)

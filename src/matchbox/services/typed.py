@@ -39,8 +39,9 @@ async def read(core: Core, person: Person, channel_id: int, text: str) -> Readin
     question, refusals = None, []
     for view, seat in await _awaiting(core, person, channel_id, match_id):
         try:
-            move = view.state.read_move(seat, text)
-            choices: tuple[Choice, ...] = (Choice(view.state.notation(move), move),)
+            moves = view.state.read_moves(seat, text)
+            label = " ".join(map(view.state.notation, moves))
+            choices: tuple[Choice, ...] = (Choice(label, " ".join(moves)),)
         except AmbiguousMove as ambiguity:
             question, choices = str(ambiguity), ambiguity.choices
         except Refusal as refusal:

@@ -35,6 +35,9 @@ class Player:
     rating: int | None
     provisional: bool
     rating_change: int | None
+    newcomer: bool
+    score: int | None
+    """In a contest, once the whole match is over."""
 
     @classmethod
     def of(cls, seat: Seat, status: Status) -> "Player":
@@ -53,6 +56,8 @@ class Player:
             rating=seat.rating,
             provisional=seat.provisional,
             rating_change=seat.rating_change,
+            newcomer=seat.newcomer,
+            score=None if status is Status.LIVE else seat.score,
         )
 
 
@@ -67,6 +72,9 @@ class Summary:
     rated: bool
     clock: TimeControl
     start: str | None
+    start_was_chosen: bool
+    is_daily: bool
+    """A daily has one seat and no public message."""
     players: tuple[Player, ...]
     host_seat: int
     side_was_chosen: bool
@@ -94,6 +102,8 @@ class Summary:
             rated=match.rated,
             clock=TimeControl.of(match),
             start=match.start,
+            start_was_chosen=match.start_was_chosen,
+            is_daily=match.daily_id is not None,
             players=tuple(Player.of(seat, match.status) for seat in match.seats),
             host_seat=match.host_seat,
             side_was_chosen=match.side_was_chosen,
@@ -110,10 +120,6 @@ class Summary:
             message_id=match.message_id,
             version=match.version,
         )
-
-    @property
-    def against_agent(self) -> bool:
-        return any(player.is_agent for player in self.players)
 
     @property
     def agent_is_due(self) -> bool:
@@ -134,5 +140,10 @@ class View:
     state: State
     recent: tuple[str, ...]
     """The latest moves, in notation."""
-    can_abort: bool
+    aborters: tuple[int, ...]
+    """The seats that may still call the match off."""
     now: float
+
+    def may_abort(self, user_id: int) -> bool:
+        player = self.match.player(user_id)
+        return player is not None and player.seat in self.aborters

@@ -1,8 +1,18 @@
 """The slash commands, and the handler of each kind of tap."""
 
-from matchbox.bot.commands import admin, guide, moving, personal, records, starting, table
+from matchbox.bot.commands import (
+    admin,
+    daily,
+    guide,
+    moving,
+    personal,
+    records,
+    runs,
+    starting,
+    table,
+)
 
-_MODULES = (starting, moving, table, records, personal, admin, guide)
+_MODULES = (starting, moving, table, runs, daily, records, personal, admin, guide)
 
 COMMANDS = [command for module in _MODULES for command in module.COMMANDS]
 TAPS = {action: handler for module in _MODULES for action, handler in module.TAPS.items()}

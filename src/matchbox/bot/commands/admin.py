@@ -8,10 +8,11 @@ from discord import app_commands
 from matchbox.bot import replies, taps
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
-from matchbox.bot.commands.place import board_channels
+from matchbox.bot.commands.place import board_channels, require_announceable
+from matchbox.bot.post import Post
 from matchbox.bot.taps import Action, Item
 from matchbox.errors import Refusal
-from matchbox.games import GAMES
+from matchbox.games import GAMES, installed_games
 from matchbox.services import servers
 
 admin = app_commands.Group(
@@ -31,7 +32,7 @@ async def _timezones(interaction: Interaction, typed: str) -> list[app_commands.
     return options.offer({name: name for name in servers.matching_timezones(typed)})
 
 
-@admin.command(description="See and change the channels, threads, games and time zone")
+@admin.command(description="See and change the channels, threads, games, daily post and time zone")
 @app_commands.describe(threads="Give each game a thread", timezone="A city, such as Europe/Paris")
 @app_commands.autocomplete(timezone=_timezones)
 @replies.refusing
@@ -64,13 +65,14 @@ async def _change(interaction: Interaction, **changes: Any) -> None:
         f"**Channels:** {', '.join(f'<#{channel}>' for channel in found.channels) or 'any'}",
         f"**Boards:** {'a thread for each game' if found.threads else 'in the channel'}",
         f"**Games:** {', '.join(GAMES[name].title for name in found.games)}",
+        f"**Daily announcement:** {f'<#{found.daily_channel}>' if found.daily_channel else 'off'}",
         f"**Time zone:** `{found.timezone}`",
         "-# Change the time zone with this command's timezone option.",
     ]
-    await replies.conclude(interaction, "\n".join(lines), _panel(found))
+    await replies.replace(interaction, Post("\n".join(lines), _panel(found)))
 
 
-def _panel(found: servers.ServerSettings) -> discord.ui.View:
+def _panel(found: servers.ServerSettings) -> list[list[Item]]:
     channels: Item = discord.ui.ChannelSelect(
         custom_id=Action.SET_CHANNELS.id(),
         placeholder="Games may start in any channel",
@@ -82,14 +84,21 @@ def _panel(found: servers.ServerSettings) -> discord.ui.View:
     games: Item = discord.ui.Select(
         custom_id=Action.SET_GAMES.id(),
         options=[
-            discord.SelectOption(label=game.title, value=name, default=name in found.games)
-            for name, game in GAMES.items()
+            discord.SelectOption(label=GAMES[name].title, value=name, default=name in found.games)
+            for name in installed_games()
         ],
-        max_values=len(GAMES),
+        max_values=len(installed_games()),
+    )
+    daily: Item = discord.ui.ChannelSelect(
+        custom_id=Action.SET_DAILY.id(),
+        placeholder="The daily is not announced",
+        channel_types=[discord.ChannelType.text],
+        default_values=[discord.Object(found.daily_channel)] if found.daily_channel else [],
+        min_values=0,
     )
     label = "Stop using threads" if found.threads else "Use threads"
     threads = Action.SET_THREADS.button(label, int(not found.threads))
-    return taps.layout([[channels], [games], [threads]])
+    return [[channels], [games], [daily], [threads]]
 
 
 async def _set_channels(interaction: Interaction) -> None:
@@ -98,7 +107,17 @@ async def _set_channels(interaction: Interaction) -> None:
 
 async def _set_games(interaction: Interaction) -> None:
     enabled = taps.selected(interaction)
-    await _change(interaction, disabled_games=[name for name in GAMES if name not in enabled])
+    await _change(
+        interaction, disabled_games=[name for name in installed_games() if name not in enabled]
+    )
+
+
+async def _set_daily(interaction: Interaction) -> None:
+    require_admin(interaction)
+    channel_id = next(map(int, taps.selected(interaction)), None)
+    if channel_id:
+        require_announceable(interaction, channel_id)
+    await _change(interaction, daily_channel=channel_id)
 
 
 async def _set_threads(interaction: Interaction, threads: int) -> None:
@@ -110,4 +129,5 @@ TAPS = {
     Action.SET_CHANNELS: _set_channels,
     Action.SET_GAMES: _set_games,
     Action.SET_THREADS: _set_threads,
+    Action.SET_DAILY: _set_daily,
 }

@@ -5,10 +5,11 @@ from contextlib import asynccontextmanager
 
 from discord import ButtonStyle, app_commands
 
-from matchbox.bot import board, replies, taps
+from matchbox.bot import replies, taps
 from matchbox.bot.client import Commands, Interaction
-from matchbox.bot.commands import options
+from matchbox.bot.commands import options, runs
 from matchbox.bot.courier import is_on_board
+from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
 from matchbox.errors import Refusal
 from matchbox.games.base import Move
@@ -32,7 +33,9 @@ async def _suggestions(interaction: Interaction, text: str) -> list[app_commands
 
 
 @app_commands.command(description="Type your move")
-@app_commands.describe(move="Such as e4, Nf3 or O-O in chess, and 11-15 in checkers")
+@app_commands.describe(
+    move="Such as e4 or O-O in chess, 11-15 in checkers, and l4 f2 in an arcade game"
+)
 @app_commands.autocomplete(move=_suggestions)
 @replies.refusing
 async def move(interaction: Interaction, move: str) -> None:
@@ -40,10 +43,11 @@ async def move(interaction: Interaction, move: str) -> None:
     reading = await typed.read(core, person, interaction.channel_id or 0, move)
     if reading.question is None:
         (only,) = reading.candidates
-        await _move(interaction, only.view.match.id, only.revision, only.choice.value)
+        make = runs.tap if only.view.match.game.is_contest else _move
+        await make(interaction, only.view.match.id, only.revision, only.choice.value)
         return
     buttons = [
-        Action.MOVE.button(
+        (Action.TAP if each.view.match.game.is_contest else Action.MOVE).button(
             _label(reading, each, person.user_id),
             *(each.view.match.id, each.revision, each.choice.value),
             style=ButtonStyle.success,
@@ -56,8 +60,10 @@ async def move(interaction: Interaction, move: str) -> None:
 
 def _label(reading: typed.Reading, candidate: typed.Candidate, user_id: int) -> str:
     match = candidate.view.match
-    where = f" · #{match.id} vs {match.opponent(user_id).name}" if reading.spans_games else ""
-    return candidate.choice.label + where
+    if not reading.spans_games:
+        return candidate.choice.label
+    whom = "daily" if match.is_daily else f"vs {match.opponent(user_id).name}"
+    return f"{candidate.choice.label} · #{match.id} {match.game.title} {whom}"
 
 
 @asynccontextmanager
@@ -122,8 +128,8 @@ async def _propose(interaction: Interaction, view: View, code: Move, text: str, 
         Action.DISMISS.button("No"),
     ]
     picture = view.state.picture(mover.seat, code)
-    post = board.Post(text.format(view.state.notation(code)), [buttons], [picture]).for_sending()
-    await replies.whisper(interaction, post.pop("content"), **post)
+    post = Post(text.format(view.state.notation(code)), [buttons], [picture])
+    await replies.whisper(interaction, **post.for_sending())
 
 
 COMMANDS: Commands = (move,)

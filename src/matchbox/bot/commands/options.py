@@ -31,10 +31,12 @@ async def chosen_game(interaction: Interaction, name: str | None) -> Game:
 
 
 async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    settings = await servers.settings(
-        interaction.client.core, replies.person(interaction).server_id
-    )
-    return offer({name: GAMES[name].title for name in settings.games}, typed)
+    return offer({game.name: game.title for game in await _enabled(interaction)}, typed)
+
+
+async def solo_games(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    enabled = await _enabled(interaction)
+    return offer({game.name: game.title for game in enabled if game.is_contest}, typed)
 
 
 async def opponents(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -52,6 +54,11 @@ async def clocks(interaction: Interaction, typed: str) -> list[Choice[str]]:
     except Refusal:
         return offer({str(control): str(control) for control in SUGGESTED}, typed)
     return offer({own: own} | {str(c): str(c) for c in SUGGESTED if str(c).startswith(typed)})
+
+
+async def _enabled(interaction: Interaction) -> list[Game]:
+    found = await servers.settings(interaction.client.core, replies.person(interaction).server_id)
+    return [GAMES[name] for name in found.games]
 
 
 async def _game_so_far(interaction: Interaction) -> Game:

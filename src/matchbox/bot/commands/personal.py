@@ -2,16 +2,17 @@
 
 from discord import ButtonStyle, app_commands
 
-from matchbox.bot import replies, taps, text
+from matchbox.bot import replies, text
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands.records import send_files
+from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
 from matchbox.services import play, privacy
 
 _POLICY = """\
 ## Your data
 I hold {games} of yours, from {servers}. With them I keep your Discord id, display name, \
-ratings and preferences. I never read your messages.
+ratings, scores and preferences. I never read your messages.
 
 **Training is {training}.** When it is on for both players, a finished game's moves are also kept \
 to train the agents, with no name, server or date. Someone who holds the database could still \
@@ -26,7 +27,7 @@ _ERASURE = """\
 - Messages already posted in Discord stay."""
 
 
-@app_commands.command(description="Choose whether to confirm each move")
+@app_commands.command(description="Choose whether to confirm each chess and checkers move")
 @app_commands.describe(confirm_moves="Show each move on the board and ask before playing it")
 @replies.refusing
 async def preferences(interaction: Interaction, confirm_moves: bool) -> None:
@@ -58,7 +59,7 @@ async def _show_privacy(interaction: Interaction) -> None:
         Action.SET_TRAINING.button(switch, int(not held.trains)),
         Action.ASK_ERASE.button("Erase me", style=ButtonStyle.danger),
     ]
-    await replies.conclude(interaction, policy, taps.layout([buttons]))
+    await replies.replace(interaction, Post(policy, [buttons]))
 
 
 async def _my_data(interaction: Interaction) -> None:
@@ -77,7 +78,7 @@ async def _ask_erase(interaction: Interaction) -> None:
         Action.DISMISS.button("Keep my data"),
         Action.ERASE.button("Erase everything", style=ButtonStyle.danger),
     ]
-    await replies.conclude(interaction, _ERASURE, taps.layout([buttons]))
+    await replies.replace(interaction, Post(_ERASURE, [buttons]))
 
 
 async def _erase(interaction: Interaction) -> None:

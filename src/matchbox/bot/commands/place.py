@@ -10,6 +10,7 @@ from matchbox.services import servers
 _LABELS = {
     "view_channel": "View Channel",
     "attach_files": "Attach Files",
+    "embed_links": "Embed Links",
     "send_messages": "Send Messages",
     "create_public_threads": "Create Public Threads",
     "send_messages_in_threads": "Send Messages in Threads",
@@ -19,7 +20,7 @@ INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(_LABELS, True))
 
 async def board_channels(interaction: Interaction) -> tuple[int, ...]:
     """This channel and, for a thread, its parent. Refuses if no board could be kept here."""
-    channel, needed = interaction.channel, ["view_channel", "attach_files"]
+    channel, needed = interaction.channel, ["view_channel", "attach_files", "embed_links"]
     ids: tuple[int, ...] = (interaction.channel_id or 0,)
     if isinstance(channel, discord.Thread):
         ids += (channel.parent_id,)
@@ -33,3 +34,10 @@ async def board_channels(interaction: Interaction) -> tuple[int, ...]:
     if missing:
         raise Refusal(f"I cannot run a game here until an admin gives me: {', '.join(missing)}.")
     return ids
+
+
+def require_announceable(interaction: Interaction, channel_id: int) -> None:
+    server = interaction.guild
+    channel = server.get_channel(channel_id) if server else None
+    if not (server and channel and channel.permissions_for(server.me).send_messages):
+        raise Refusal("I cannot post there until an admin gives me: View Channel, Send Messages.")

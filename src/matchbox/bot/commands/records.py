@@ -3,43 +3,50 @@
 import asyncio
 import io
 from collections.abc import Iterable
+from dataclasses import replace
 
 import discord
 from discord import app_commands
 
-from matchbox.bot import board, charts, replies, taps, text
+from matchbox.bot import charts, replies, text
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
+from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
 from matchbox.games import find_game
-from matchbox.services import exports, standings
+from matchbox.games.base import Game
+from matchbox.services import exports, scores, standings
 from matchbox.services.standings import Career, Leaderboard, Row
 from matchbox.services.views import Summary
 
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_COLOUR = 0xB88C64
 _RESULTS = {1: "Won", 0.5: "Drew", 0: "Lost"}
 
 
-@app_commands.command(description="This server's ratings")
+@app_commands.command(description="This server's ratings and best scores")
 @app_commands.describe(game="By default, the one you played last")
 @app_commands.autocomplete(game=options.games)
 @replies.refusing
 async def leaderboard(interaction: Interaction, game: str | None = None) -> None:
     chosen = await options.chosen_game(interaction, game)
-    table = await standings.leaderboard(
-        interaction.client.core, replies.person(interaction), chosen
-    )
-    await interaction.response.send_message(**_table(table).for_sending())
+    await interaction.response.send_message(**(await _page(interaction, chosen, 1)).for_sending())
 
 
 async def _turn_page(interaction: Interaction, game: str, page: int, _button: str) -> None:
     """The public table stays put. Each member pages through a private one, with their own row."""
+    await replies.replace(interaction, await _page(interaction, find_game(game), page))
+
+
+async def _page(interaction: Interaction, game: Game, page: int) -> Post:
     core, person = interaction.client.core, replies.person(interaction)
-    post = _table(await standings.leaderboard(core, person, find_game(game), page))
-    await replies.conclude(interaction, post.content, taps.layout(post.rows))
+    post = _table(await standings.leaderboard(core, person, game, page))
+    best = discord.Embed(title="Best scores", colour=_COLOUR)
+    for period, entries in (await scores.best_scores(core, person, game)).items():
+        best.add_field(name=period, value=text.score_table(entries) or "None yet")
+    return replace(post, embeds=[best] if best.fields else [])
 
 
-def _table(table: Leaderboard) -> board.Post:
+def _table(table: Leaderboard) -> Post:
     own, game = table.own, table.game.name
     lines = [f"## {table.game.title} leaderboard"]
     lines += [_line(row, row == own) for row in table.rows]
@@ -49,7 +56,7 @@ def _table(table: Leaderboard) -> board.Post:
         lines.append("\nPlay a rated game with /play to get on the table.")
     lines.append(f"-# Page {table.page} of {table.pages} · ? provisional · 🤖 fixed rating")
     if table.pages == 1:
-        return board.Post("\n".join(lines))
+        return Post("\n".join(lines))
     own_page = -(-(own.rank or 1) // standings.PAGE_SIZE) if own else table.page
     targets = {"← Back": table.page - 1, "Next →": table.page + 1, "Find me": own_page}
     buttons = [
@@ -58,14 +65,14 @@ def _table(table: Leaderboard) -> board.Post:
         )
         for place, (label, page) in enumerate(targets.items())
     ]
-    return board.Post("\n".join(lines), [buttons])
+    return Post("\n".join(lines), [buttons])
 
 
 def _line(row: Row, own: bool) -> str:
     if row.rank is None:
         return f"-# 🤖 {row.name} · {row.rating}"
     name, rating = text.escape(row.name), text.rating(row.rating, row.provisional)
-    place = _MEDALS.get(row.rank, f"`{row.rank:>2}`")
+    place = text.place(row.rank)
     return f"{place} {name} · **{rating}** · {text.plural(row.games, 'game')}{' ◀' * own}"
 
 
@@ -76,9 +83,11 @@ async def profile(interaction: Interaction, member: discord.Member | None = None
     person = replies.person(interaction, member)
     await interaction.response.defer()
     found = await standings.profile(interaction.client.core, person)
-    embed = discord.Embed(description=f"## {text.escape(person.name)}", colour=0xB88C64)
+    embed = discord.Embed(description=f"## {text.escape(person.name)}", colour=_COLOUR)
     for career in found.careers:
         embed.add_field(name=career.game.title, value=_career(career), inline=False)
+    if found.streak:
+        embed.add_field(name="Daily streak", value=f"🔥 {text.plural(found.streak, 'day')}")
     recent = "\n".join(_recent(match, person.user_id) for match in found.recent)
     embed.add_field(
         name="Recent games", value=recent or "None yet. /play starts one.", inline=False
@@ -87,9 +96,7 @@ async def profile(interaction: Interaction, member: discord.Member | None = None
     if curves := {career.game.title: career.curve for career in found.careers if career.curve}:
         pictures.append(await asyncio.to_thread(charts.rating_chart, curves))
         embed.set_image(url=f"attachment://{pictures[0].filename}")
-    await interaction.edit_original_response(
-        embed=embed, **board.Post("", (), pictures).for_editing()
-    )
+    await interaction.edit_original_response(**Post("", (), pictures, [embed]).for_editing())
 
 
 def _career(career: Career) -> str:
@@ -97,6 +104,8 @@ def _career(career: Career) -> str:
     if row := career.row:
         rating = text.rating(row.rating, row.provisional)
         lines = [f"**{rating}** · rank {row.rank} · {text.plural(row.games, 'rated game')}"]
+    if career.best_score:
+        lines.append(f"Best score: {career.best_score}")
     if career.best_beaten:
         lines.append(f"🏅 Highest level beaten: {career.best_beaten}")
     for name, score in career.scores.items():
@@ -112,7 +121,7 @@ def _recent(match: Summary, user_id: int) -> str:
     return f"`#{match.id}` {verdict} vs {text.escape(opponent.name)} · {match.game.title}{change}"
 
 
-@app_commands.command(description="Download games as PGN or PDN, with a CSV of results")
+@app_commands.command(description="Download games as PGN, PDN or JSON, with a CSV of results")
 @app_commands.describe(
     game="By default, all of your games", number="One game, by the number on its board"
 )

@@ -9,9 +9,11 @@ from matchbox.bot import replies
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
 from matchbox.bot.commands.place import board_channels
+from matchbox.bot.commands.runs import open_run
 from matchbox.bot.taps import Action
 from matchbox.errors import Refusal
 from matchbox.services import lobby
+from matchbox.services.views import Status, View
 
 C = TypeVar("C", bound=app_commands.Command[Any, ..., Any])
 
@@ -23,7 +25,7 @@ def _with_terms(command: C) -> C:
         side="By default, a random one",
         clock="Minutes plus increment (10+5), or time for each move. By default, 1 day a move",
         rated="By default, yes. Casual games allow hints and takebacks",
-        position="A FEN to start a casual game from",
+        position="Start a casual game from a FEN, or in an arcade game from a seed",
     )(command)
     app_commands.autocomplete(game=options.games, side=options.sides, clock=options.clocks)(command)
     return command
@@ -65,13 +67,19 @@ async def challenge(
     bot, guest = interaction.client, replies.person(interaction, member) if member else None
     request = lobby.Request(await board_channels(interaction), game, side, clock, rated, position)
     view = await lobby.challenge(bot.core, replies.person(interaction), request, guest)
-    await bot.courier.open(interaction, view)
+    await _open(interaction, view)
+
+
+async def _open(interaction: Interaction, view: View) -> None:
+    await interaction.client.courier.open(interaction, view)
+    if view.match.game.is_contest and view.match.status is Status.LIVE:
+        await open_run(interaction, view.match.id)
 
 
 async def _play(interaction: Interaction, request: lobby.Request, agent: str | None) -> None:
     bot = interaction.client
     view = await lobby.play_agent(bot.core, replies.person(interaction), request, agent)
-    await bot.courier.open(interaction, view)
+    await _open(interaction, view)
 
 
 async def _play_button(interaction: Interaction) -> None:
@@ -81,7 +89,7 @@ async def _play_button(interaction: Interaction) -> None:
 async def _accept(interaction: Interaction, match_id: int) -> None:
     bot = interaction.client
     view = await lobby.accept(bot.core, replies.person(interaction), match_id)
-    await bot.courier.open(interaction, view)
+    await _open(interaction, view)
 
 
 async def _decline(interaction: Interaction, match_id: int) -> None:
@@ -93,7 +101,7 @@ async def _decline(interaction: Interaction, match_id: int) -> None:
 async def _rematch(interaction: Interaction, match_id: int) -> None:
     bot, channels = interaction.client, await board_channels(interaction)
     view = await lobby.rematch(bot.core, replies.person(interaction), match_id, channels)
-    await bot.courier.open(interaction, view)
+    await _open(interaction, view)
 
 
 COMMANDS: Commands = (play, challenge)

@@ -7,7 +7,9 @@ from discord import ButtonStyle, app_commands
 from matchbox.bot import replies, taps, text
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands.place import board_channels
+from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
+from matchbox.errors import Refusal
 from matchbox.services import chores, play
 from matchbox.services.core import Core
 from matchbox.services.views import Person, Status, Summary, View
@@ -30,20 +32,27 @@ async def games(interaction: Interaction) -> None:
     lines = [f"{text.link(match)} {_describe(match, person.user_id)}" for match in matches]
     if sum(map(len, lines)) > _MESSAGE_LENGTH:
         lines = [f"#{match.id} {_describe(match, person.user_id)}" for match in matches]
-    buttons = [Action.BRING.button(f"↓ #{match.id}", match.id) for match in matches]
-    listing = "\n".join(lines)[:_MESSAGE_LENGTH] + "\n-# A button reposts that board here."
+    buttons = [_button(match, person.user_id) for match in matches]
+    listing = "\n".join(lines)[:_MESSAGE_LENGTH] + "\n-# ↓ reposts a board here, and ▶ opens a run."
     await replies.whisper(interaction, listing, view=taps.layout(taps.in_rows(buttons)))
 
 
-def _describe(match: Summary, user_id: int) -> str:
+def _button(match: Summary, user_id: int) -> taps.Item:
     own = match.player(user_id)
+    if match.game.is_contest and own and own.due:
+        return Action.RUN.button(f"▶ #{match.id}", match.id, style=ButtonStyle.success)
+    return Action.BRING.button(f"↓ #{match.id}", match.id)
+
+
+def _describe(match: Summary, user_id: int) -> str:
+    own = next(player for player in match.players if player.user_id == user_id)
     if match.status is Status.INVITED:
         state = "challenge"
-    elif own and own.due:
+    elif own.due:
         state = f"**your move** {text.countdown(own.deadline) if own.deadline else ''}"
     else:
         state = "their move"
-    return f"{match.game.title} vs {text.escape(match.opponent(user_id).name)} · {state}"
+    return f"{match.game.title} {text.against(match, own)} · {state}"
 
 
 async def _bring(interaction: Interaction, match_id: int) -> None:
@@ -68,6 +77,8 @@ async def _takeback(interaction: Interaction, match_id: int, plies: int) -> None
 
 async def _ask_resign(interaction: Interaction, match_id: int) -> None:
     view = await play.as_player(interaction.client.core, replies.person(interaction), match_id)
+    if view.match.game.is_contest:
+        raise Refusal("A solo run is ended with Quit.")
     buttons = [
         Action.RESIGN.button("Resign", match_id, style=ButtonStyle.danger),
         Action.DISMISS.button("Keep playing"),
@@ -77,7 +88,7 @@ async def _ask_resign(interaction: Interaction, match_id: int) -> None:
 
 
 async def _dismiss(interaction: Interaction) -> None:
-    await replies.conclude(interaction, "Nothing has changed.")
+    await replies.replace(interaction, Post("Nothing has changed."))
 
 
 COMMANDS: Commands = (games,)

@@ -23,5 +23,7 @@ CHECKERS = Game(
     restore=CheckersState.restore,
     export=_pdn,
     export_suffix="pdn",
-    move_examples="11-15 or 22x15",
+    move_examples="11-15",
+    guide="English rules. Black starts, captures are compulsory, and men move only forwards. "
+    "A third repetition, or forty moves each with no capture and no man moved, is a draw.",
 )

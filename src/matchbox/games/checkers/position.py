@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from matchbox.games.base import BadPosition, Move
-from matchbox.games.board import position_text
 from matchbox.games.checkers import rules
+from matchbox.games.typed_text import position_text
 
 SEATS = ("black", "white")
 SQUARES = range(1, 33)

@@ -21,5 +21,7 @@ CHESS = Game(
     restore=ChessState.restore,
     export=_pgn,
     export_suffix="pgn",
-    move_examples="e4, Nf3, O-O or e2e4",
+    move_examples="Nf3",
+    guide="The usual rules. A third repetition, or fifty moves with no capture and no pawn moved, "
+    "is a draw without anyone claiming it.",
 )

@@ -3,7 +3,7 @@
 import chess
 
 from matchbox.games.base import BadPosition
-from matchbox.games.board import position_text
+from matchbox.games.typed_text import position_text
 
 MAX_MOVE_NUMBER = 9999
 

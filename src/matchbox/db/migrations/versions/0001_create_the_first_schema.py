@@ -9,6 +9,21 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "dailies",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("server_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("start", sa.Text(), nullable=False),
+        sa.Column("closes_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_dailies")),
+    )
+    with op.batch_alter_table("dailies", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_dailies_server_id_day_game"), ["server_id", "day", "game"], unique=True
+        )
+
+    op.create_table(
         "episodes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("game", sa.Text(), nullable=False),
@@ -34,62 +49,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("shard", name=op.f("pk_heartbeats")),
     )
     op.create_table(
-        "matches",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("server_id", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("game", sa.Text(), nullable=False),
-        sa.Column("rules_version", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Text(), nullable=True),
-        sa.Column(
-            "status",
-            sa.Enum(
-                "INVITED", "LIVE", "FINISHED", "VOID", name="status", native_enum=False, length=16
-            ),
-            nullable=False,
-        ),
-        sa.Column("rated", sa.Boolean(), nullable=False),
-        sa.Column("clock_seconds", sa.Integer(), nullable=False),
-        sa.Column("clock_increment", sa.Integer(), nullable=True),
-        sa.Column("host_seat", sa.Integer(), nullable=False),
-        sa.Column("side_was_chosen", sa.Boolean(), nullable=False),
-        sa.Column("created_at", sa.Double(), nullable=False),
-        sa.Column("plies", sa.Integer(), nullable=False),
-        sa.Column("snapshot", sa.LargeBinary(), nullable=True),
-        sa.Column("position_key", sa.Text(), nullable=True),
-        sa.Column("draw_offer_seat", sa.Integer(), nullable=True),
-        sa.Column("takeback_offer_seat", sa.Integer(), nullable=True),
-        sa.Column("expires_at", sa.Double(), nullable=True),
-        sa.Column("ended_at", sa.Double(), nullable=True),
-        sa.Column("winner", sa.Integer(), nullable=True),
-        sa.Column("reason", sa.Text(), nullable=True),
-        sa.Column("rating_note", sa.Text(), nullable=True),
-        sa.Column("line_hash", sa.Text(), nullable=True),
-        sa.Column("rematch_id", sa.Integer(), nullable=True),
-        sa.Column("channel_id", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("message_id", sa.BigInteger(), nullable=True),
-        sa.Column("version", sa.Integer(), nullable=False),
-        sa.Column("deliver_at", sa.Double(), nullable=True),
-        sa.Column("delivery_failures", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(["rematch_id"], ["matches.id"], name=op.f("fk_matches_rematch_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_matches")),
-    )
-    with op.batch_alter_table("matches", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_matches_deliver_at"),
-            ["deliver_at"],
-            unique=False,
-            sqlite_where=sa.text("deliver_at IS NOT NULL"),
-            postgresql_where=sa.text("deliver_at IS NOT NULL"),
-        )
-        batch_op.create_index(
-            batch_op.f("ix_matches_expires_at"),
-            ["expires_at"],
-            unique=False,
-            sqlite_where=sa.text("expires_at IS NOT NULL"),
-            postgresql_where=sa.text("expires_at IS NOT NULL"),
-        )
-
-    op.create_table(
         "members",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("server_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -113,8 +72,127 @@ def upgrade() -> None:
         "servers",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("announce_at", sa.Double(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_servers")),
     )
+    with op.batch_alter_table("servers", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_servers_announce_at"),
+            ["announce_at"],
+            unique=False,
+            sqlite_where=sa.text("announce_at IS NOT NULL"),
+            postgresql_where=sa.text("announce_at IS NOT NULL"),
+        )
+
+    op.create_table(
+        "high_scores",
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("week", sa.Integer(), nullable=False),
+        sa.Column("server_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("score", sa.Integer(), nullable=False),
+        sa.Column("steps", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_high_scores_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("member_id", "game", "week", name=op.f("pk_high_scores")),
+    )
+    with op.batch_alter_table("high_scores", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_high_scores_server_id_game_week_score"),
+            ["server_id", "game", "week", "score"],
+            unique=False,
+        )
+
+    op.create_table(
+        "matches",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("server_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("rules_version", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Text(), nullable=True),
+        sa.Column("start_was_chosen", sa.Boolean(), nullable=False),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "INVITED", "LIVE", "FINISHED", "VOID", name="status", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("clock_seconds", sa.Integer(), nullable=False),
+        sa.Column("clock_increment", sa.Integer(), nullable=True),
+        sa.Column("host_seat", sa.Integer(), nullable=False),
+        sa.Column("side_was_chosen", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("daily_id", sa.Integer(), nullable=True),
+        sa.Column("sealed_until", sa.Double(), nullable=True),
+        sa.Column("plies", sa.Integer(), nullable=False),
+        sa.Column("snapshot", sa.LargeBinary(), nullable=True),
+        sa.Column("position_key", sa.Text(), nullable=True),
+        sa.Column("draw_offer_seat", sa.Integer(), nullable=True),
+        sa.Column("takeback_offer_seat", sa.Integer(), nullable=True),
+        sa.Column("expires_at", sa.Double(), nullable=True),
+        sa.Column("ended_at", sa.Double(), nullable=True),
+        sa.Column("winner", sa.Integer(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("rating_note", sa.Text(), nullable=True),
+        sa.Column("line_hash", sa.Text(), nullable=True),
+        sa.Column("rematch_id", sa.Integer(), nullable=True),
+        sa.Column("channel_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("message_id", sa.BigInteger(), nullable=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("deliver_at", sa.Double(), nullable=True),
+        sa.Column("delivery_failures", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["daily_id"], ["dailies.id"], name=op.f("fk_matches_daily_id")),
+        sa.ForeignKeyConstraint(["rematch_id"], ["matches.id"], name=op.f("fk_matches_rematch_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_matches")),
+    )
+    with op.batch_alter_table("matches", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_matches_daily_id"),
+            ["daily_id"],
+            unique=False,
+            sqlite_where=sa.text("daily_id IS NOT NULL"),
+            postgresql_where=sa.text("daily_id IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_matches_deliver_at"),
+            ["deliver_at"],
+            unique=False,
+            sqlite_where=sa.text("deliver_at IS NOT NULL"),
+            postgresql_where=sa.text("deliver_at IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_matches_expires_at"),
+            ["expires_at"],
+            unique=False,
+            sqlite_where=sa.text("expires_at IS NOT NULL"),
+            postgresql_where=sa.text("expires_at IS NOT NULL"),
+        )
+
+    op.create_table(
+        "standings",
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("server_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("rating", sa.Double(), nullable=False),
+        sa.Column("deviation", sa.Double(), nullable=False),
+        sa.Column("volatility", sa.Double(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("updated_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_standings_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("member_id", "game", name=op.f("pk_standings")),
+    )
+    with op.batch_alter_table("standings", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_standings_server_id_game_rating_member_id"),
+            ["server_id", "game", "rating", "member_id"],
+            unique=False,
+        )
+
     op.create_table(
         "moves",
         sa.Column("match_id", sa.Integer(), nullable=False),
@@ -172,6 +250,7 @@ def upgrade() -> None:
         sa.Column("deadline", sa.Double(), nullable=True),
         sa.Column("think_at", sa.Double(), nullable=True),
         sa.Column("withheld", sa.Boolean(), nullable=False),
+        sa.Column("newcomer", sa.Boolean(), nullable=False),
         sa.Column("seen_at", sa.Double(), nullable=True),
         sa.Column("ping_at", sa.Double(), nullable=True),
         sa.Column("ping_message_id", sa.BigInteger(), nullable=True),
@@ -179,6 +258,8 @@ def upgrade() -> None:
         sa.Column("provisional", sa.Boolean(), nullable=False),
         sa.Column("rating_change", sa.Integer(), nullable=True),
         sa.Column("points", sa.Double(), nullable=True),
+        sa.Column("score", sa.Integer(), nullable=True),
+        sa.Column("steps", sa.Integer(), nullable=True),
         sa.Column("ended_at", sa.Double(), nullable=True),
         sa.Column("gave_episode", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name=op.f("fk_seats_match_id")),
@@ -214,26 +295,4 @@ def upgrade() -> None:
             unique=False,
             sqlite_where=sa.text("think_at IS NOT NULL"),
             postgresql_where=sa.text("think_at IS NOT NULL"),
-        )
-
-    op.create_table(
-        "standings",
-        sa.Column("member_id", sa.Integer(), nullable=False),
-        sa.Column("game", sa.Text(), nullable=False),
-        sa.Column("server_id", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("rating", sa.Double(), nullable=False),
-        sa.Column("deviation", sa.Double(), nullable=False),
-        sa.Column("volatility", sa.Double(), nullable=False),
-        sa.Column("games", sa.Integer(), nullable=False),
-        sa.Column("updated_at", sa.Double(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["member_id"], ["members.id"], name=op.f("fk_standings_member_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("member_id", "game", name=op.f("pk_standings")),
-    )
-    with op.batch_alter_table("standings", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_standings_server_id_game_rating_member_id"),
-            ["server_id", "game", "rating", "member_id"],
-            unique=False,
         )

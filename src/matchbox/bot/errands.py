@@ -1,0 +1,54 @@
+"""Doing the chores that the loop finds, each in a task of its own."""
+
+import asyncio
+import logging
+
+from matchbox.bot.courier import Courier
+from matchbox.services import chores, sitting
+from matchbox.services.chores import Chore
+from matchbox.services.core import Core
+
+log = logging.getLogger(__name__)
+
+_PAUSE_AFTER_FAILURE = 30
+
+
+class Errands:
+    def __init__(self, core: Core, courier: Courier) -> None:
+        self._core = core
+        self._courier = courier
+        self._running: dict[tuple[Chore, int, int], asyncio.Task[None]] = {}
+
+    def begin(self, chore: Chore, server_id: int, match_id: int) -> None:
+        key = (chore, server_id, match_id)
+        if key not in self._running:
+            self._running[key] = asyncio.create_task(self._attempt(*key))
+            self._running[key].add_done_callback(lambda _: self._running.pop(key))
+
+    async def stop(self) -> None:
+        for task in self._running.values():
+            task.cancel()
+        await asyncio.gather(*self._running.values(), return_exceptions=True)
+
+    async def _attempt(self, chore: Chore, server_id: int, match_id: int) -> None:
+        try:
+            await self._do(chore, server_id, match_id)
+        except Exception:
+            log.exception("Server %d, match %d: could not %s", server_id, match_id, chore)
+            await asyncio.sleep(_PAUSE_AFTER_FAILURE)  # Holds the chore, so it is not retried yet.
+
+    async def _do(self, chore: Chore, server_id: int, match_id: int) -> None:
+        core, courier = self._core, self._courier
+        match chore:
+            case Chore.EXPIRE:
+                if view := await chores.expire(core, server_id, match_id):
+                    await courier.redraw(view)
+            case Chore.THINK:
+                await courier.play_agent(server_id, match_id)
+            case Chore.DELIVER:
+                await courier.redraw(await sitting.view(core, server_id, match_id))
+            case Chore.PING:
+                for ping in await chores.take_pings(core, server_id, match_id):
+                    await courier.ping(ping)
+            case Chore.ANNOUNCE:
+                await courier.announce(server_id)

@@ -1,0 +1,1 @@
+"""Solo games, and the contests that are made of them."""
