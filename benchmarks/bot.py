@@ -1,30 +1,56 @@
 """The real `matchbox run` process on SQLite, against the tests' stand-in for Discord.
 
-python -m benchmarks.bot
+python -m benchmarks.bot [moves] [taps] [memory] [leaderboard]
 """
 
 import asyncio
 import sqlite3
 import statistics
+import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import closing
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
 import psutil
 
+from matchbox.agents import create_agent
 from matchbox.games import GAMES
+from matchbox.games.base import Style
 from tests.loopback import SERVER, Loopback, buttons
 
-GAMES_AT_ONCE, WINDOW = 20, 10
+GAMES_EACH, WINDOW = 10, 5
 MATCHES, MEMBERS = 1_000_000, 20_000
 
 
-def cpu_ms(discord):
-    """Of all the bot's threads, from the scheduler, which is finer than the usual 10 ms ticks."""
-    threads = Path(f"/proc/{discord.process.pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
+class Meter:
+    """CPU time of the bot and its workers, from the scheduler, which is finer than 10 ms ticks."""
+
+    def __init__(self, discord):
+        self.discord, bot = discord, psutil.Process(discord.process.pid)
+        self.folders = [Path(f"/proc/{each.pid}/task") for each in (bot, *bot.children())]
+        self.ready, self.total = defaultdict(list), defaultdict(list)
+
+    def read(self):
+        threads = (path for folder in self.folders for path in folder.glob("*/schedstat"))
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
+
+    async def tap(self, label, *tap):
+        """Note the cost up to the reply's upload, and with all that follows it."""
+        readings = [self.read()]
+        self.discord.on_answer = lambda: readings.append(self.read())
+        answer = await self.discord.tap(*tap)
+        await asyncio.sleep(0.03)
+        self.ready[label].append(readings[1] - readings[0])
+        self.total[label].append(self.read() - readings[0])
+        return answer
+
+    def report(self, label):
+        ready, total = (statistics.mean(each[label]) for each in (self.ready, self.total))
+        return f"{ready:.1f} ms of CPU to the reply, {total:.1f} ms in all"
 
 
 def long_game(rng, plies):
@@ -37,24 +63,55 @@ def long_game(rng, plies):
             return moves
 
 
+async def start_match(discord, host, game, **options):
+    card = await discord.slash(host, "challenge", game=game, **options)
+    return await discord.tap(host + 1, card, buttons(card)["Accept"])
+
+
+def stamp(message):
+    """The match and revision that its buttons carry."""
+    return ":".join(next(iter(buttons(message).values())).split(":")[1:3])
+
+
 async def moves(discord):
-    """Everything that a tap costs: the gateway, both commits, the picture and the upload."""
-    rng, tables = Random(1), []
-    for host in range(2, 2 + 2 * GAMES_AT_ONCE, 2):
-        card = await discord.slash(host, "challenge", game="chess", side="white")
-        board = await discord.tap(host + 1, card, buttons(card)["Accept"])
-        tables.append([host, board, long_game(rng, 200 + WINDOW)])
-    spent = []
-    for ply in range(200 + WINDOW):
-        spent.append(cpu_ms(discord))
-        for table in tables:
-            host, board, line = table
-            _, match, revision, _ = next(iter(buttons(board).values())).split(":")
-            tap = f"move:{match}:{revision}:{line[ply]}"
-            table[1] = await discord.tap(host + ply % 2, board, tap)
+    rng, meter = Random(1), Meter(discord)
+    for host in range(2, 2 + 2 * GAMES_EACH, 2):
+        board = await start_match(discord, host, "chess", side="white")
+        for ply, move in enumerate(long_game(rng, 200 + WINDOW)):
+            tap = (host + ply % 2, board, f"move:{stamp(board)}:{move}")
+            near = [mark for mark in (10, 200) if abs(ply - mark) <= WINDOW]
+            board = await (meter.tap(near[0], *tap) if near else discord.tap(*tap))
     for ply in (10, 200):
-        cost = (spent[ply + WINDOW // 2] - spent[ply - WINDOW // 2]) / WINDOW / GAMES_AT_ONCE
-        print(f"a person's move at ply {ply}: {cost:.1f} ms of CPU")
+        print(f"a person's move at ply {ply}: {meter.report(ply)}")
+
+
+async def taps(discord):
+    """One game of each, played as level 8 would, so that it goes the distance."""
+    meter, rng = Meter(discord), Random(1)
+    arcade = [game for game in GAMES.values() if game.style is not Style.TURNS and game.installed]
+    for host, game in zip(range(2, 99, 2), arcade, strict=False):
+        agent, state, largest = create_agent(game, "minimax:8"), game.start("5"), 0
+        card = await start_match(discord, host, game.name, side="blue", position="5")
+        views = [card, card]
+        if game.is_contest:
+            views = [await discord.tap(host + n, card, buttons(card)["▶ My run"]) for n in (0, 1)]
+        for seat in cycle((0, 1)):
+            if len(state.due) < 2 and (game.is_contest or not state.due):
+                break
+            move = agent.choose(state.seen_by(seat), seat, rng).move
+            action = f"{'tap' if game.is_contest else 'move'}:{stamp(views[seat])}:{move}"
+            answer = await meter.tap(game.name, host + seat, views[seat], action)
+            views = [answer if n == seat or not game.is_contest else views[n] for n in (0, 1)]
+            state, largest = state.play(seat, move), max(largest, discord.uploads.get("tap.gif", 0))
+        costs = meter.ready[game.name]
+        first, last = (statistics.mean(part) for part in (costs[2:22], costs[-21:-1]))
+        print(f"{game.name}: {meter.report(game.name)}; first {first:.1f} ms, last {last:.1f} ms")
+        print(f"  {len(costs)} taps, largest animation {largest / 1000:.0f} KB")
+        if game.is_contest:
+            stop = buttons(card)["Quit"].removeprefix("ask_")
+            await discord.tap(host + state.due[0], views[state.due[0]], stop)
+            await discord.until(card, lambda message: "score **" in message["content"])
+            print(f"  replay {discord.uploads['replay.gif'] / 1e6:.2f} MB")
 
 
 async def memory(discord):
@@ -62,10 +119,9 @@ async def memory(discord):
         game, side = (("chess", "white"), ("checkers", "black"))[user % 2]
         await discord.slash(user, "play", game=game, side=side)
     bot = psutil.Process(discord.process.pid)
+    own = bot.memory_info().rss
     workers = sum(child.memory_info().rss for child in bot.children())
-    print(
-        f"1,000 open games: bot {bot.memory_info().rss / 1e6:.0f} MB, pool {workers / 1e6:.0f} MB"
-    )
+    print(f"1,000 open games: bot {own / 1e6:.0f} MB, workers {workers / 1e6:.0f} MB")
 
 
 def store_history(path):
@@ -80,13 +136,15 @@ def store_history(path):
                 (member_id, game, server_id, rating, deviation, volatility, games, updated_at)
                 SELECT i, 'chess', {SERVER}, 500 + i * 0.1, 60, 0.06, 100, 0 FROM n;
             {matches} INSERT INTO matches (id, server_id, game, rules_version, status, rated,
-                    clock_seconds, host_seat, side_was_chosen, created_at, plies, ended_at, winner,
+                    clock_seconds, host_seat, side_was_chosen, start_was_chosen,
+                    created_at, plies, ended_at, winner,
                     reason, channel_id, version, delivery_failures)
-                SELECT i, {SERVER}, 'chess', 1, 'FINISHED', 1, 86400, 0, 0, i, 0, i, 0,
+                SELECT i, {SERVER}, 'chess', 1, 'FINISHED', 1, 86400, 0, 0, 0, i, 0, i, 0,
                     'resignation', 1, 1, 0 FROM n;
             INSERT INTO seats (match_id, number, member_id, revision, due, remaining, withheld,
-                    rating, provisional, points, ended_at, gave_episode)
-                SELECT id, side, 1 + (id + side) % {MEMBERS}, 1, 0, 0, 0, 1500, 0, 1 - side, id, 0
+                    rating, provisional, points, ended_at, gave_episode, newcomer)
+                SELECT id, side, 1 + (id + side) % {MEMBERS}, 1, 0, 0, 0, 1500, 0, 1 - side, id,
+                    0, 0
                 FROM matches, (SELECT 0 AS side UNION SELECT 1);
             INSERT INTO rating_changes
                 (member_id, game, match_id, seat, at, before, after, deviation, volatility)
@@ -119,7 +177,9 @@ async def ready(discord):
 
 
 async def main():
-    for benchmark in (moves, memory, leaderboard):
+    for benchmark in (moves, taps, memory, leaderboard):
+        if sys.argv[1:] and benchmark.__name__ not in sys.argv[1:]:
+            continue
         with tempfile.TemporaryDirectory() as folder:
             async with Loopback(Path(folder)) as discord:
                 await ready(discord)

@@ -24,8 +24,8 @@ from matchbox.agents.minimax import Minimax
 from matchbox.games import GAMES
 from matchbox.games.arcade.contest import Contest
 
-LEVEL_ONE = 400
-"""A convention: it puts a first-time player's equal well below a new member's 1500."""
+ANCHOR, ANCHOR_RATING = "minimax:4", 1300
+"""A convention, which puts a new member's 1500 among the middle levels of every game."""
 BRIDGES = {
     f"{nodes} nodes": roster.Level(depth=40, nodes=nodes, whim=whim, oversight=0)
     for nodes, whim in ((20_000, 5), (60_000, 2), (200_000, 1))
@@ -88,7 +88,7 @@ def fit(names, results):
             won[b] += (1 - tally.score) * tally.games + virtual / 2
             expected[[a, b]] += (tally.games + virtual) / (strength[a] + strength[b])
         strength = won / expected
-    ratings = LEVEL_ONE + 400 * np.log10(strength / strength[0])
+    ratings = ANCHOR_RATING + 400 * np.log10(strength / strength[names.index(ANCHOR)])
     return {name: int(round(rating, -1)) for name, rating in zip(names, ratings, strict=True)}
 
 

@@ -42,12 +42,14 @@ def _json(value, status=200):
 
 
 class Loopback:
-    """`messages` holds each message as it now stands, by id."""
+    """`messages` holds each message as it now stands, and `uploads` the last files' sizes."""
 
     def __init__(self, data_dir):
         self.data_dir = data_dir
         self.messages = {}
+        self.uploads = {}
         self.process = None
+        self.on_answer = lambda: None
         self._ids = itertools.count(1 << 60)
         self._originals, self._answers = {}, {}
         self._changed = asyncio.Condition()
@@ -178,6 +180,7 @@ class Loopback:
 
     async def _callback(self, request):
         token, body = request.match_info["token"], await self._body(request)
+        self.on_answer()
         if body["type"] in (4, 5):
             self._originals[token] = None
         message = await self._store(self._originals[token], body.get("data", {}))
@@ -197,7 +200,11 @@ class Loopback:
     async def _body(self, request):
         if request.content_type == "application/json":
             return await request.json()
-        return json.loads((await request.post())["payload_json"])
+        form = await request.post()
+        self.uploads = {
+            part.filename: len(part.file.read()) for part in form.values() if hasattr(part, "file")
+        }
+        return json.loads(form["payload_json"])
 
     async def _store(self, message_id, fields):
         message_id = message_id or str(next(self._ids))

@@ -120,7 +120,7 @@ def test_a_tap_has_a_small_animation_and_a_match_a_replay_of_both_runs(game):
     moves, state = GOLDEN[game.name][0]["moves"].split(), game.start("1")
     film = [state.machine(0).shot()]
     state.perform(0, moves[:1], film)
-    tap = reel.animation(state.cabinet, film, 0)
+    tap = reel.animation(state.cabinet, film)
     assert Image.open(io.BytesIO(tap.data)).n_frames > 1 and len(tap.data) < 75_000
     replay = Image.open(io.BytesIO(state.rerun([(0, moves[0]), (1, moves[1])]).data))
     assert replay.is_animated and replay.width > 1.5 * replay.height

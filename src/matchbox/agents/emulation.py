@@ -29,7 +29,7 @@ def perform(game: str, snapshot: bytes, seat: int, moves: Sequence[Move]) -> Per
     before = _contest(game, snapshot)
     film = [before.machine(seat).shot()]
     after, used = before.perform(seat, moves, film)
-    animation = reel.animation(before.cabinet, film, seat)
+    animation = reel.animation(before.cabinet, film)
     return Performance(after.snapshot(), used, (animation, after.picture(seat)))
 
 

@@ -22,7 +22,7 @@ from matchbox.services.views import Person, View
 CHALLENGE_LIMIT = 5
 _FAST_CHALLENGE_SECONDS = 15 * MINUTE
 _SLOW_CHALLENGE_SECONDS = DAY
-_NEWCOMER_CAUTION = 3
+_NEWCOMER_CAUTION = 1.5
 """How far below a provisional rating to aim, per point of doubt. An easy first game is kinder."""
 
 

@@ -1,7 +1,7 @@
 """A run's pictures: its still, the animation of a tap, and a whole match's replay."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -29,32 +29,36 @@ def still(cabinet: Cabinet, machine: Machine, seat: int, taps_left: int | None) 
     return Picture(picture.png(cabinet.palette), alt, "now.png")
 
 
-def animation(cabinet: Cabinet, film: Sequence[Shot], seat: int) -> Picture:
-    frames = _frames([film], [seat], cabinet.animation_scale, _ANIMATION_FRAMES)
+def animation(cabinet: Cabinet, film: Sequence[Shot]) -> Picture:
+    """With no header, so that it cannot be mistaken for the still."""
+    moments = _moments(len(film), _ANIMATION_FRAMES)
+    frames = (film[moment].screen.enlarged(cabinet.animation_scale) for moment in moments)
     gained, lost = film[-1].score - film[0].score, film[0].lives - film[-1].lives
     alt = f"What just happened: {gained} scored{', and a life lost' * (lost > 0)}."
     return Picture(gif(frames, cabinet.frame_ms, cabinet.palette), alt, "tap.gif")
 
 
 def replay(cabinet: Cabinet, films: Sequence[Sequence[Shot]]) -> Picture:
-    frames = _frames(films, range(len(films)), cabinet.replay_scale, _REPLAY_FRAMES)
+    moments = _moments(max(map(len, films)), _REPLAY_FRAMES)
+    frames = (_side_by_side(films, moment, cabinet.replay_scale) for moment in moments)
     scores = " on the left and ".join(str(film[-1].score) for film in films)
     alt = f"The replay. The score reaches {scores}{' on the right' * (len(films) > 1)}."
     return Picture(gif(frames, _REPLAY_MS, cabinet.palette), alt, "replay.gif")
 
 
-def _frames(
-    films: Sequence[Sequence[Shot]], seats: Sequence[int], scale: int, most: int
-) -> Iterator[Canvas]:
-    """Evenly thinned to `most`. A film that ends early stays on its last frame."""
-    last = max(map(len, films)) - 1
-    for moment in [*range(0, last, math.ceil((last + 1) / most)), last]:
-        panels = []
-        for seat, film in zip(seats, films, strict=True):
-            shot = film[min(moment, len(film) - 1)]
-            panel = _with_header(shot._replace(screen=shot.screen.enlarged(scale)), seat).pixels
-            panels += [Canvas.blank(_GAP, len(panel), Ink.NIGHT).pixels, panel]
-        yield Canvas(np.hstack(panels[1:]))
+def _moments(frames: int, most: int) -> list[int]:
+    """Evenly thinned, and always with the last."""
+    return [*range(0, frames - 1, math.ceil(frames / most)), frames - 1]
+
+
+def _side_by_side(films: Sequence[Sequence[Shot]], moment: int, scale: int) -> Canvas:
+    """A film that ends early stays on its last frame."""
+    panels = []
+    for seat, film in enumerate(films):
+        shot = film[min(moment, len(film) - 1)]
+        panel = _with_header(shot._replace(screen=shot.screen.enlarged(scale)), seat).pixels
+        panels += [Canvas.blank(_GAP, len(panel), Ink.NIGHT).pixels, panel]
+    return Canvas(np.hstack(panels[1:]))
 
 
 def _with_header(shot: Shot, seat: int, taps_left: int | None = None) -> Canvas:

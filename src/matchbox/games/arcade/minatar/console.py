@@ -141,7 +141,7 @@ class MinatarCabinet(Cabinet):
         for row, move in zip(rows, rows.pop() if len(rows) > 5 else (), strict=False):
             row.append(move)
         choices = tuple(Choice(self.labels[move], move) for row in rows for move in row)
-        return Menu("The number is how many steps you hold it for.", choices, tuple(map(len, rows)))
+        return Menu("Numbers are steps held.", choices, tuple(map(len, rows)))
 
     def read_moves(self, text: str) -> list[Move]:
         items = _ITEM.findall(text)
