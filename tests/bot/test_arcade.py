@@ -1,3 +1,5 @@
+import asyncio
+
 from matchbox.games import GAMES
 from tests.bot.server import labels, private
 from tests.support import solo_games
@@ -93,3 +95,10 @@ async def test_the_daily_is_announced_played_and_won(server):
     await server.restart(after=34 * 3600)
     await server.wait(4)
     assert len(server.public()) == 2 and ": Ann" in server.board().content
+
+
+async def test_a_slow_emulator_is_acknowledged_first_and_answered_after(server):
+    view = private(await server.slash(server.ann, "play", game="asterix"))
+    server.env.bot.core.emulators.before_job = lambda: asyncio.sleep(2)
+    assert (await server.tap(server.ann, "⏸1", on=view)).deferred
+    assert "taps left 59" in controller(server, server.ann).attachments[1].description

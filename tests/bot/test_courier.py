@@ -81,3 +81,11 @@ async def test_a_missing_permission_is_named(server):
     bare = server.guild.create_text_channel("bare", overwrites=denied)
     refusal = private(await server.slash(server.ann, "play", channel=bare))
     assert refusal.content.endswith("gives me: Attach Files.")
+
+
+async def test_a_shared_board_cannot_be_carried_off_to_another_channel(server):
+    await server.pair()
+    hidden = server.guild.create_text_channel("hidden")
+    listing = private(await server.slash(server.ann, "games", channel=hidden))
+    assert "expects this board" in private(await server.tap(server.ann, "↓ #1", on=listing)).content
+    assert not server.public(hidden)

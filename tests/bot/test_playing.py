@@ -138,3 +138,17 @@ async def test_names_show_as_typed_and_only_the_challenged_are_pinged(server):
         assert name in re.sub(r"\\(.)", r"\1", card.content) and not card.mention_everyone
         assert "__" not in card.content
         assert [user.id for user in card.mentions] == [server.ben.id]
+
+
+async def test_the_waiting_players_tap_leaves_the_movers_piece_in_hand(server):
+    await server.pair()
+    await server.tap(server.ann, "a2")
+    assert "not your move" in private(await server.tap(server.ben, "a4")).content
+    assert "Move from a2" in server.board().content
+
+
+async def test_a_draw_against_an_agent_is_confirmed_first(server):
+    await server.slash(server.ann, "play", side="white")
+    await server.type_moves(["e4"])
+    question = private(await server.tap(server.ann, "Draw"))
+    assert "Declined" in private(await server.tap(server.ann, "Offer a draw", on=question)).content

@@ -104,7 +104,7 @@ def test_the_numbers_on_a_still_come_true(game):
         machine = game.start(str(seed)).machine(0)
         machine.press("w1")
         *things, _ = machine.title.things(machine.env)
-        for thing in things:
+        for thing in (thing for thing in things if thing.sprite != "unseen"):
             for stop in (stop for stop in thing.path if 0 <= stop.x < 10):
                 later = machine.copy()
                 later.press(f"w{stop.step}")

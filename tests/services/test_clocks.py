@@ -3,7 +3,7 @@ import pytest
 from matchbox.db.models import Move
 from matchbox.errors import Refusal
 from matchbox.games.base import Outcome
-from matchbox.services import lobby, play
+from matchbox.services import chores, lobby, play
 from matchbox.services.clocks import DAY, HOUR, LAG_ALLOWANCE, SUGGESTED, TimeControl
 from matchbox.services.table import STALL_SECONDS
 from matchbox.services.views import Person, Status
@@ -124,3 +124,22 @@ async def test_players_at_the_board_are_not_pinged(club):
     assert not await club.do_chores()
     await club.wait(HOUR)
     assert [ping.player.user_id for ping in await club.do_chores()] == [ANN.user_id]
+
+
+async def test_a_begun_game_that_is_left_undelivered_still_has_a_loser(club):
+    match = (await club.move(await club.pair(), "e2e4")).match
+    view = await play.move(club.core, BEN, match.id, match.players[1].revision, "e7e5")
+    await chores.undelivered(club.core, view.match, retry=False)
+    await club.wait(STALL_SECONDS)
+    await club.do_chores()
+    assert (await club.look(view)).match.outcome == Outcome(1, "timeout")
+
+
+async def test_the_silence_before_a_disconnect_is_repaid(club):
+    view = await club.pair(clock="5+0")
+    await club.wait(45)
+    await club.core.uptime.beat(0)
+    club.core.uptime.lost(0, silent_for=40)
+    club.now += 10
+    await club.do_chores()
+    assert (await club.look(view)).match.players[0].deadline == view.match.players[0].deadline + 50

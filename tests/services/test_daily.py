@@ -89,3 +89,31 @@ async def test_a_daily_takes_no_place_and_survives_erasure_of_its_player(club):
     assert not (await daily.look(club.core, BEN, "invaders")).entries
     with pytest.raises(Refusal, match="no daily"):
         await enter(club, BEN, "chess")
+
+
+async def test_erasure_gives_no_second_attempt_and_its_mark_goes_the_next_day(club):
+    await club.run(await enter(club, ANN), ANN, ["f8"])
+    await privacy.erase(club.core, ANN.user_id)
+    with pytest.raises(Refusal, match="had today's attempt"):
+        await enter(club, ANN)
+    await club.wait(DAY)
+    await enter(club, ANN)
+    assert not any(row.erased for row in await club.rows(Daily))
+
+
+async def test_downtime_that_extends_a_run_keeps_its_seed_secret(club):
+    done = await enter(club, ANN)
+    await club.run(done, ANN, FIRING)
+    await club.run(await enter(club, BEN), BEN, ["w1"], stop=False)
+    await club.restart(after=DAY)
+    with pytest.raises(Refusal, match="secret"):
+        await exports.one_match(club.core, SERVER, done.match.id)
+
+
+async def test_dailies_are_in_a_members_history(club):
+    score = (await club.run(await enter(club, ANN), ANN, FIRING)).run.score
+    profile = await standings.profile(club.core, ANN)
+    assert profile.careers[0].best_score == score and profile.recent[0].is_daily
+    await club.wait(DAY)
+    games, results = await exports.own_matches(club.core, ANN)
+    assert b"f8" in games.data and f",daily,a score of {score},{score},".encode() in results.data

@@ -1,9 +1,11 @@
 import asyncio
 import json
+from random import Random
 
 import pytest
 from sqlalchemy import update
 
+from matchbox.agents import create_agent
 from matchbox.agents.pool import WorkerFailed
 from matchbox.db.models import Episode, Match, Move
 from matchbox.errors import Refusal
@@ -178,3 +180,23 @@ async def test_when_both_surround_players_leave_it_is_a_draw(club):
     await club.wait(2 * HOUR)
     await club.do_chores()
     assert (await club.look(view)).match.outcome.winner is None
+
+
+async def test_a_finished_run_cannot_be_dodged(club):
+    view = await club.pair(game="invaders")
+    await club.run(view, ANN, FIRING)
+    with pytest.raises(Refusal, match="too late"):
+        await play.abort(club.core, BEN, view.match.id)
+    await club.wait(2 * DAY)
+    await club.do_chores()
+    match = (await club.look(view)).match
+    assert match.rated and match.outcome.winner == 0
+
+
+async def test_a_rated_surround_agent_does_not_wait_on_its_own_game(club):
+    view = await club.against("minimax:8", game="surround", side="blue")
+    guide, rng = create_agent(GAMES["surround"], "minimax:8"), Random(1)
+    for _ in range(8):
+        view = await club.reply(view)
+        assert not view.match.agent_is_due
+        view = await club.move(view, guide.choose(view.state.seen_by(0), 0, rng).move)

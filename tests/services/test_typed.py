@@ -37,3 +37,11 @@ async def test_suggestions_narrow_as_one_types(club):
     await club.pair()
     reading = await typed.suggest(club.core, ANN, CHANNEL, "n")
     assert {each.choice.label for each in reading.candidates} == {"Na3", "Nc3", "Nf3", "Nh3"}
+
+
+async def test_an_early_chess_move_is_not_spent_as_an_arcade_tap(club):
+    await club.pair(BEN, ANN)
+    run = (await club.pair(game="asterix")).match
+    question, candidates = await read(club, "d4")
+    assert "for this run?" in question and candidates == [(run.id, "d4")]
+    assert await read(club, "down 4") == (None, [(run.id, "d4")])

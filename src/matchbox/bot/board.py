@@ -171,7 +171,8 @@ def _controls(view: View) -> list[Item]:
     if view.aborters:
         buttons = [Action.ABORT.button("Abort", match.id)]
     else:
-        draw = Action.DRAW.button("Draw", match.id)
+        against_agent = any(player.is_agent for player in match.players)
+        draw = (Action.ASK_DRAW if against_agent else Action.DRAW).button("Draw", match.id)
         if match.draw_offer_seat is not None:
             draw = Action.ACCEPT_DRAW.button("Accept draw", match.id, style=ButtonStyle.success)
         buttons = [Action.ASK_RESIGN.button("Resign", match.id), draw]

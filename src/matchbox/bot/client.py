@@ -62,6 +62,7 @@ class Bot(discord.AutoShardedClient):
             self.tree.add_command(command)
         self._tap_handlers = handlers
         self._connected: set[int] = set()
+        self._last_heard = 0.0
 
     async def setup_hook(self) -> None:
         await self.core.start()
@@ -80,7 +81,7 @@ class Bot(discord.AutoShardedClient):
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._connected.discard(shard)
-        self.core.uptime.lost(shard)
+        self.core.uptime.lost(shard, silent_for=self.core.clock() - self._last_heard)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """Route a tap by its id alone, so that every button outlives a restart.
@@ -88,6 +89,7 @@ class Bot(discord.AutoShardedClient):
         A DynamicItem would do that too, but it drops a tap in silence when the message has just
         been edited, which is what a double tap looks like.
         """
+        self._last_heard = self.core.clock()
         if interaction.type is discord.InteractionType.component:
             try:
                 await taps.dispatch(interaction, self._tap_handlers)

@@ -59,12 +59,13 @@ def controller(screen: Screen) -> Post:
         )
         for each in menu.choices
     ]
-    remaining = iter(buttons)
-    rows = [list(islice(remaining, length)) for length in menu.row_lengths] or [
-        *in_rows(buttons),
-        [],
-    ]
-    rows[-1].append(Action.ASK_STOP.button("Quit", match.id))
+    leave = Action.ASK_STOP.button("Quit", match.id)
+    if menu.row_lengths:  # A controller leaves a place for Quit at the end of its last row.
+        remaining = iter(buttons)
+        rows = [list(islice(remaining, length)) for length in menu.row_lengths]
+        rows[-1].append(leave)
+    else:
+        rows = [*in_rows(buttons), [leave]]
     return Post.stacked("\n".join(lines), rows, screen.pictures)
 
 

@@ -13,6 +13,7 @@ import discord
 from matchbox.bot import board, contest, notices, replies, text
 from matchbox.bot.post import Post
 from matchbox.bot.replies import DELIVERY_ERRORS
+from matchbox.errors import Refusal
 from matchbox.services import chores, daily, runs, servers, thinking
 from matchbox.services.chores import Ping, Spot
 from matchbox.services.core import Core
@@ -165,9 +166,10 @@ class Courier:
     async def _render_in_full(self, view: View) -> Post:
         """With a finished contest's replay, which is too slow for an interaction's answer."""
         match = view.match
-        if match.game.is_contest and match.outcome and match.game.installed:
-            replay = await runs.replay(self._core, match.server_id, match.id, None)
-            return contest.card(match, replay)
+        if match.game.is_contest and match.outcome:
+            with contextlib.suppress(Refusal):  # The result must not wait for its picture.
+                replay = await runs.replay(self._core, match.server_id, match.id, None)
+                return contest.card(match, replay)
         return self.render(view)
 
     async def _open_in_thread(
@@ -190,7 +192,9 @@ class Courier:
             log.warning("Match %d gets no thread: %s", match.id, error)
             await interaction.edit_original_response(**self.render(view).for_editing())
             spot = starter
-        await chores.delivered(self._core, match, spot)
+        replaced = await chores.delivered(self._core, match, spot)
+        if replaced and replaced != starter:  # The loop posted a board while the thread was slow.
+            await self._delete(replaced)
         await self.let_agent_move(view)
 
     async def _edit(self, spot: Spot, post: Post) -> bool:

@@ -1,22 +1,28 @@
 """Answering an interaction, and the one place where an error becomes a message."""
 
+import asyncio
+import contextlib
 import functools
 import logging
-from collections.abc import Callable, Coroutine
-from typing import Any, ParamSpec, cast
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, ParamSpec, TypeVar, cast
 
 import aiohttp
 import discord
 from discord import app_commands
 
+from matchbox.bot import taps
 from matchbox.bot.post import Post
 from matchbox.errors import Refusal
 from matchbox.services.views import Person
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
+T = TypeVar("T")
 
 DELIVERY_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+_PATIENCE_SECONDS = 1.5
+"""Half of the time that Discord allows for an answer."""
 
 
 def person(interaction: discord.Interaction[Any], user: discord.abc.User | None = None) -> Person:
@@ -41,10 +47,29 @@ async def whisper(interaction: discord.Interaction[Any], content: str, **extras:
 
 async def replace(interaction: discord.Interaction[Any], post: Post) -> None:
     """A private answer, in place of the private question or panel that was tapped."""
-    if from_private_message(interaction):
-        await interaction.response.edit_message(**post.for_editing())
-    else:
+    if not from_private_message(interaction):
         await whisper(interaction, **post.for_sending())
+    elif interaction.response.is_done():
+        await interaction.edit_original_response(**post.for_editing())
+    else:
+        await interaction.response.edit_message(**post.for_editing())
+
+
+async def confirm(interaction: discord.Interaction[Any], question: str, yes: taps.Item) -> None:
+    """Ask before ending a game."""
+    buttons = [yes, taps.Action.DISMISS.button("Keep playing")]
+    await whisper(interaction, **Post(question, [buttons]).for_sending())
+
+
+async def patiently(interaction: discord.Interaction[Any], work: Awaitable[T]) -> T:
+    """For work that is usually quick: a deferral costs a round trip, so it is a last resort."""
+    task = asyncio.ensure_future(work)
+    await asyncio.wait([task], timeout=_PATIENCE_SECONDS)
+    if not (task.done() or interaction.response.is_done()):
+        with contextlib.suppress(*DELIVERY_ERRORS):
+            thinking = not from_private_message(interaction)
+            await interaction.response.defer(ephemeral=True, thinking=thinking)
+    return await task
 
 
 def refusing(

@@ -30,6 +30,7 @@ class Action(StrEnum):
     CONFIRM = auto()
     CHOOSE = auto()
     DISMISS = auto()
+    ASK_DRAW = auto()
     DRAW = auto()
     ACCEPT_DRAW = auto()
     TAKEBACK = auto()

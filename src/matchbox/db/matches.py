@@ -73,7 +73,7 @@ async def history(
     tx: Tx, member_id: int, limit: int | None = None, game: str | None = None
 ) -> Sequence[Match]:
     """A member's finished matches, latest first, without their snapshots."""
-    query = _of(member_id).where(Seat.points.is_not(None)).options(defer(Match.snapshot))
+    query = _of(member_id).where(Match.status == Status.FINISHED).options(defer(Match.snapshot))
     if game:
         query = query.where(Match.game == game)
     return await _all(tx, query.order_by(Seat.match_id.desc()).limit(limit))
@@ -94,6 +94,11 @@ async def tallies(tx: Tx, member_id: int) -> list[tuple[str, str | None, bool, f
     return [(game, agent, rated, points or 0, n) for game, agent, rated, points, n in rows]
 
 
+async def count_finished(tx: Tx, member_id: int) -> int:
+    finished = _of(member_id).where(Match.status == Status.FINISHED)
+    return await tx.scalar(finished.with_only_columns(func.count(Match.id))) or 0
+
+
 async def has_finished(tx: Tx, member_id: int, game: str) -> bool:
     played = _of(member_id).where(Match.game == game, Match.status == Status.FINISHED)
     return bool(await tx.scalar(select(exists(played.with_only_columns(Match.id)))))
@@ -110,14 +115,15 @@ async def episodes_given(tx: Tx, member_id: int, game: str, since: float) -> int
 
 
 async def rated_match_awaiting(
-    tx: Tx, member_ids: Collection[int], game: str, position_key: str, from_ply: int
+    tx: Tx, member_ids: Collection[int], like: Match, from_ply: int
 ) -> int | None:
-    """A rated match in which one of these members is to move in this position."""
+    """Another, rated match in which one of these members is to move in `like`'s position."""
     return await tx.scalar(
         select(Match.id)
         .join(Seat)
         .where(Seat.member_id.in_(member_ids), Seat.ended_at.is_(None), Seat.due)
-        .where(Match.status == Status.LIVE, Match.rated, Match.game == game)
-        .where(Match.position_key == position_key, Match.plies >= from_ply)
+        .where(Match.status == Status.LIVE, Match.rated, Match.id != like.id)
+        .where(Match.game == like.game, Match.position_key == like.position_key)
+        .where(Match.plies >= from_ply)
         .limit(1)
     )

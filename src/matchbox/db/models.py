@@ -80,7 +80,12 @@ class Match(Base):
     """A challenge is a match that has not begun."""
 
     __tablename__ = "matches"
-    __table_args__ = (_where_set("deliver_at"), _where_set("expires_at"), _where_set("daily_id"))
+    __table_args__ = (
+        _where_set("deliver_at"),
+        _where_set("expires_at"),
+        _where_set("daily_id"),
+        _where_set("sealed_until"),
+    )
 
     id: Mapped[Id]
     server_id: Mapped[Snowflake]
@@ -235,6 +240,8 @@ class Daily(Base):
     game: Mapped[str]
     start: Mapped[str]
     closes_at: Mapped[float]
+    erased: Mapped[list[Any]] = mapped_column(default=list)
+    """Hashes of those who erased themselves after an attempt, so that they get no second one."""
 
 
 class HighScore(Base):

@@ -94,6 +94,9 @@ async def postpone(tx: Tx, shard: int, shard_count: int, seconds: float, now: fl
         .where(Match.expires_at.is_not(None), ours)
         .values(expires_at=Match.expires_at + seconds),
         update(Match)
+        .where(Match.sealed_until > now - seconds, ours)
+        .values(sealed_until=Match.sealed_until + seconds),
+        update(Match)
         .where(Match.id.in_(running), Match.clock_increment.is_not(None), ours)
         .values(deliver_at=now),
     ):

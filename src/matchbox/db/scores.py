@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, Text, cast, func, select, update
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Daily, HighScore, Match, Member, Seat
@@ -58,6 +58,17 @@ async def size(tx: Tx, table: Runs) -> int:
 async def dailies(tx: Tx, server_id: int, day: int) -> dict[str, Daily]:
     found = await tx.scalars(select(Daily).filter_by(server_id=server_id, day=day))
     return {daily.game: daily for daily in found}
+
+
+async def open_dailies(tx: Tx, member_id: int, now: float) -> Sequence[Daily]:
+    """Those that a member has entered and that have not closed."""
+    entered = select(Daily).join(Match).join(Seat).where(Seat.member_id == member_id)
+    return (await tx.scalars(entered.where(Daily.closes_at > now))).all()
+
+
+async def forget_erased(tx: Tx, server_id: int, now: float) -> None:
+    closed = update(Daily).where(Daily.server_id == server_id, Daily.closes_at <= now)
+    await tx.execute(closed.where(cast(Daily.erased, Text) != "[]").values(erased=[]))
 
 
 async def attempt(tx: Tx, daily_id: int, member_id: int) -> Match | None:

@@ -13,9 +13,14 @@ from matchbox.services.core import Core
 from matchbox.services.finishing import end_if_overdue
 from matchbox.services.servers import read_settings
 from matchbox.services.sitting import acting, writing
+from matchbox.services.table import Table
 from matchbox.services.views import Person, Player, Summary, View
 
 _LONGEST_RETRY = clocks.HOUR
+
+
+class BoardStays(Refusal):
+    """Two members' board leaves its channel only once a delivery there has failed."""
 
 
 class Spot(NamedTuple):
@@ -63,13 +68,17 @@ async def delivered(core: Core, shown: Summary, posted: Spot | None = None) -> S
             match.deliver_at = table.now
             return replaced
         match.deliver_at = None
-        for seat in match.seats:
-            if seat.due and not seat.agent:
-                match.expires_at = None
-                if seat.deadline is None:
-                    clocks.start(seat, table.now)
-                    pings.announce_turn(table, seat)
+        _start_clocks(table)
         return replaced
+
+
+def _start_clocks(table: Table) -> None:
+    for seat in table.match.seats:
+        if seat.due and not seat.agent:
+            table.match.expires_at = None
+            if seat.deadline is None:
+                clocks.start(seat, table.now)
+                pings.announce_turn(table, seat)
 
 
 async def previewed(core: Core, shown: Summary) -> None:
@@ -99,10 +108,10 @@ async def may_move_board(
             raise Refusal("That game has no board to bring back.")
         if match.channel_id != channel_ids[0]:
             (await read_settings(table.tx, person.server_id)).require_channel(channel_ids)
-            # Or a player could carry a running clock off to where the opponent cannot see it.
-            other = table.opponent(seat)
-            if other.deadline is not None and match.status is Status.LIVE:
-                raise Refusal(f"While their clock runs, the board stays in <#{match.channel_id}>.")
+            # Or a player could carry it off to where the opponent cannot see their clock run.
+            shared = match.status is Status.LIVE and table.opponent(seat).member
+            if shared and match.message_id and not match.delivery_failures:
+                raise BoardStays(f"Your opponent expects this board in <#{match.channel_id}>.")
         return table.view()
 
 

@@ -1,5 +1,6 @@
 """The dailies: in each server, one secret seed a day for each solo game, and one attempt each."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import count
@@ -73,15 +74,19 @@ async def enter(core: Core, person: Person, game_name: str, channel_ids: tuple[i
         day = await today(tx, person.server_id, now)
         game = _choose(settings, day, game_name)
         daily = (await scores.dailies(tx, person.server_id, day.toordinal())).get(game.name)
-        # Drawn when it is first needed, so that there is nothing to work out in advance.
-        daily = daily or Daily(
-            server_id=person.server_id,
-            game=game.name,
-            day=day.toordinal(),
-            start=f"{game.deal(core.rng)} {SOLO}",
-            closes_at=_at(settings, day + _DAY),
-        )
-        tx.add(daily)
+        if daily is None:
+            await scores.forget_erased(tx, person.server_id, now)
+            # Drawn when it is first needed, so that there is nothing to work out in advance.
+            daily = Daily(
+                server_id=person.server_id,
+                game=game.name,
+                day=day.toordinal(),
+                start=f"{game.deal(core.rng)} {SOLO}",
+                closes_at=_at(settings, day + _DAY),
+            )
+            tx.add(daily)
+        elif _mark(daily, person.user_id) in daily.erased:
+            raise Refusal("You have had today's attempt. There is a new one at midnight.")
         member = await members.enrol(tx, person.server_id, person.user_id, person.name)
         if attempt := await scores.attempt(tx, daily.id, member.id):
             return attempt.id
@@ -93,6 +98,11 @@ async def enter(core: Core, person: Person, game_name: str, channel_ids: tuple[i
         table.match.daily_id, table.match.sealed_until = daily.id, daily.closes_at + _SEALED_FOR
         await lobby.begin(table)
         return table.match.id
+
+
+async def note_erasure(tx: Tx, member: Member, now: float) -> None:
+    for daily in await scores.open_dailies(tx, member.id, now):
+        daily.erased = [*daily.erased, _mark(daily, member.user_id)]
 
 
 async def streak_of(tx: Tx, member: Member, day: date) -> int:
@@ -120,6 +130,10 @@ async def announced(core: Core, server_id: int) -> None:
         settings, day = await read_settings(tx, server_id), await today(tx, server_id, core.clock())
         following = _at(settings, day + _DAY, ANNOUNCEMENT_HOUR)
         await members.set_announce_at(tx, server_id, following if settings.daily_channel else None)
+
+
+def _mark(daily: Daily, user_id: int) -> str:
+    return hashlib.sha256(f"{daily.start} {user_id}".encode()).hexdigest()
 
 
 def _solo_games(settings: ServerSettings) -> list[str]:

@@ -56,10 +56,11 @@ async def one_match(core: Core, server_id: int, match_id: int) -> File:
 
 
 async def own_matches(core: Core, person: Person, game: str | None = None) -> list[File]:
-    """The latest `MOST_GAMES` finished games."""
+    """The latest `MOST_GAMES` finished games. A daily's comes once its day has closed."""
     async with core.db.read() as tx:
         member = await members.find(tx, person.server_id, person.user_id)
         found = await matches.history(tx, member.id, MOST_GAMES, game) if member else ()
+        found = [match for match in found if not is_sealed(match, core.clock())]
         if not found:
             raise Refusal("You have no finished games to export. Start one with /play.")
         moves = await matches.moves_of(tx, [match.id for match in found])
@@ -99,38 +100,29 @@ def _record(match: Summary, moves: Moves, zone: tzinfo) -> str:
 def _results_csv(person: Person, played: list[Summary], zone: tzinfo) -> str:
     text = io.StringIO()
     text.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # Without it Excel misreads names in UTF-8.
-    table = csv.writer(text)
-    table.writerow(
-        [
-            "number",
-            "ended",
-            "game",
-            "side",
-            "opponent",
-            "result",
-            "reason",
-            "rated",
-            "rating",
-            "change",
-        ]
-    )
-    for match in played:
-        if (own := match.player(person.user_id)) and match.outcome and match.ended_at:
-            table.writerow(
-                [
-                    match.id,
-                    f"{datetime.fromtimestamp(match.ended_at, zone):%Y-%m-%d %H:%M}",
-                    match.game.name,
-                    match.game.seats[own.seat],
-                    _inert(match.opponent(person.user_id).name),
-                    _RESULTS[match.outcome.points(own.seat)],
-                    match.outcome.reason,
-                    "yes" if match.rated else "no",
-                    own.rating,
-                    own.rating_change,
-                ]
-            )
+    rows = [_result(person, match, zone) for match in played]
+    table = csv.DictWriter(text, rows[0])
+    table.writeheader()
+    table.writerows(rows)
     return text.getvalue()
+
+
+def _result(person: Person, match: Summary, zone: tzinfo) -> dict[str, object]:
+    own, outcome = match.player(person.user_id), match.outcome
+    assert own and outcome and match.ended_at
+    return {
+        "number": match.id,
+        "ended": f"{datetime.fromtimestamp(match.ended_at, zone):%Y-%m-%d %H:%M}",
+        "game": match.game.name,
+        "side": match.game.seats[own.seat],
+        "opponent": "" if match.is_daily else _inert(match.opponent(person.user_id).name),
+        "result": "daily" if match.is_daily else _RESULTS[outcome.points(own.seat)],
+        "reason": outcome.reason,
+        "score": own.score,
+        "rated": "yes" if match.rated else "no",
+        "rating": own.rating,
+        "change": own.rating_change,
+    }
 
 
 def _inert(cell: str) -> str:

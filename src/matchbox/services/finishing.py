@@ -46,20 +46,22 @@ async def forfeit(table: Table, seat: Seat, reason: str) -> None:
     await finish(table, Outcome(table.opponent(seat).number, reason))
 
 
-async def end_if_overdue(table: Table, actor: Seat | None = None) -> bool:
-    """Act on any deadline that has passed, and say whether one had. `actor` is still playing if
-    it was only their opponent's run that ended."""
+async def end_if_overdue(table: Table) -> bool:
+    """Act on any deadline that has passed, and say whether one had."""
     match, now = table.match, table.now
     flagged = [s for s in match.seats if s.deadline is not None and s.deadline <= now]
+    if not flagged and (match.expires_at is None or match.expires_at > now):
+        return False
+    # With no clock running, whoever has left it unmoved for so long is out of time all the same.
+    flagged = flagged or [s for s in match.seats if s.due and s.member and table.has_begun(s)]
     if flagged:
         await _time_out(table, flagged)
-    elif match.expires_at is not None and match.expires_at <= now:
-        invited = match.status is Status.INVITED
-        await void(table, "nobody accepted" if invited else "it was abandoned")
     else:
-        return False
+        await void(
+            table, "nobody accepted" if match.status is Status.INVITED else "it was abandoned"
+        )
     match.deliver_at = now
-    return not (actor and actor.due)
+    return True
 
 
 async def _time_out(table: Table, flagged: list[Seat]) -> None:
@@ -70,7 +72,7 @@ async def _time_out(table: Table, flagged: list[Seat]) -> None:
         for seat in flagged:
             table.play(seat, STOP)
         await finish_if_over(table)
-    elif table.opponent(loser).deadline == loser.deadline:
+    elif len(flagged) > 1 and table.opponent(loser).deadline == loser.deadline:
         await finish(table, Outcome(None, "both running out of time"))
     elif table.state.can_win(table.opponent(loser).number):
         await forfeit(table, loser, "timeout")

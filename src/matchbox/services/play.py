@@ -30,9 +30,10 @@ async def open_matches(core: Core, person: Person) -> list[View]:
 
 
 async def as_player(core: Core, person: Person, match_id: int) -> View:
-    """The match, if this person is playing it."""
+    """The match, if this person is playing on its board."""
     async with looking(core, person.server_id, match_id) as table:
         table.playing_seat(person)
+        table.require_board()
         return table.view()
 
 

@@ -9,6 +9,7 @@ from matchbox.db import matches, members, ratings, scores
 from matchbox.db.database import INSTALLATION, Tx
 from matchbox.db.models import Match, Member
 from matchbox.services.core import Core
+from matchbox.services.daily import note_erasure
 from matchbox.services.exports import File, Moves
 from matchbox.services.finishing import end_if_overdue, forfeit, void
 from matchbox.services.table import Table, is_sealed
@@ -24,7 +25,7 @@ class Holdings:
 async def holdings(core: Core, user_id: int) -> Holdings:
     async with core.db.read() as tx:
         found = await members.everywhere(tx, user_id)
-        games = [tally[-1] for member in found for tally in await matches.tallies(tx, member.id)]
+        games = [await matches.count_finished(tx, member.id) for member in found]
         return Holdings(len(found), sum(games), not await members.any_opted_out(tx, [user_id]))
 
 
@@ -55,6 +56,7 @@ async def erase(core: Core, user_id: int) -> None:
         async with core.db.write(member.server_id) as tx:
             for match in await matches.open_for(tx, member.id):
                 await _leave(await Table.of(core, tx, match, core.clock()), member)
+            await note_erasure(tx, member, core.clock())
             await members.erase(tx, member)
     await set_trains(core, user_id, True)
 

@@ -22,20 +22,25 @@ async def looking(core: Core, server_id: int, match_id: int) -> AsyncIterator[Ta
 
 
 @asynccontextmanager
-async def writing(core: Core, server_id: int, match_id: int) -> AsyncIterator[Table]:
+async def writing(
+    core: Core, server_id: int, match_id: int, arrived: float | None = None
+) -> AsyncIterator[Table]:
     await core.uptime.vouch_for(server_id)
-    now = core.clock()  # Time spent queuing for the database is not the player's.
+    now = arrived or core.clock()  # Time spent in the bot's own queues is not the player's.
     async with core.db.write(server_id) as tx:
         yield await Table.load(core, tx, server_id, match_id, now)
 
 
 @asynccontextmanager
-async def acting(core: Core, person: Person, match_id: int) -> AsyncIterator[Table]:
+async def acting(
+    core: Core, person: Person, match_id: int, arrived: float | None = None
+) -> AsyncIterator[Table]:
     """For a person's change. If time has run out, that is committed and the change is refused."""
-    async with writing(core, person.server_id, match_id) as table:
+    async with writing(core, person.server_id, match_id, arrived) as table:
         invited = table.match.status is Status.INVITED
         seat = table.find_seat(person)
-        if not await end_if_overdue(table, seat):
+        # In a contest it may be only the opponent's run that has run out of time.
+        if not await end_if_overdue(table) or (seat and seat.due):
             if seat and seat.member:
                 seat.member.name, seat.seen_at = person.name, table.now
             yield table

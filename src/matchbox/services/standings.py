@@ -97,7 +97,10 @@ async def profile(core: Core, person: Person) -> Profile:
         if member is None:
             return Profile((), ())
         tallies, careers = await matches.tallies(tx, member.id), []
-        for name in (name for name in GAMES if any(tally[0] == name for tally in tallies)):
+        highs = await scores.high_scores_of(tx, member.id)
+        best = {high.game: high.score for high in highs if high.week == scores.ALL_TIME}
+        played = {*best, *(tally[0] for tally in tallies)}
+        for name in (name for name in GAMES if name in played):
             standing = await ratings.standing(tx, member.id, name)
             row = (
                 _row(standing, await ratings.rank(tx, standing), core.clock()) if standing else None
@@ -105,8 +108,7 @@ async def profile(core: Core, person: Person) -> Profile:
             steps = await ratings.curve(tx, member.id, name, _CHARTED_GAMES)
             curve = (steps[0][0], *(after for _, after in steps)) if steps else ()
             own = [tally[1:] for tally in tallies if tally[0] == name]
-            high = await scores.high_score(tx, member.id, name, scores.ALL_TIME)
-            feats = _best_beaten(own), high.score if high else None
+            feats = _best_beaten(own), best.get(name)
             careers.append(Career(GAMES[name], row, curve, _scores(own), *feats))
         recent = await matches.history(tx, member.id, _RECENT_GAMES)
         streak = await streak_of(tx, member, await today(tx, person.server_id, core.clock()))

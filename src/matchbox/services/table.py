@@ -74,9 +74,13 @@ class Table:
 
     def has_begun(self, seat: Seat) -> bool:
         """Whether it is too late for this seat to leave without a result."""
-        if self.game.is_contest:
-            return self.contest.runs[seat.number].taps > 0
-        return self.match.plies >= ABORTABLE_PLIES
+        if not self.game.is_contest:
+            return self.match.plies >= ABORTABLE_PLIES
+        # A member's finished run must count. Only a fast clock may have passed unnoticed.
+        answered = any(s.member and s.steps for s in self.match.seats if s is not seat)
+        return self.contest.runs[seat.number].taps > 0 or (
+            answered and TimeControl.of(self.match).is_slow
+        )
 
     def may_abort(self, seat: Seat) -> bool:
         return not (self.has_begun(seat) or self.match.daily_id)
@@ -156,12 +160,14 @@ class Table:
         seat.seen_at = self.now
         # Another seat that was due and still is faces the same position, and is left alone.
         waiting = [s for s in match.seats if s is not seat and s.due and s.number in after.due]
-        run_goes_on = self.game.is_contest and seat.number in after.due
         self._place(after, [s for s in match.seats if s not in waiting])
-        if run_goes_on and not seat.agent:
+        mid_run = self.game.is_contest and seat.due
+        if mid_run and seat.member:
             clocks.start(seat, self.now)  # The answer to the tap is its delivery.
             match.expires_at = None
-        elif not (seat.agent and (waiting or run_goes_on)):
+        # Nor does the message show an agent's choice or run while a member is still to act.
+        is_private = mid_run or (seat.agent and waiting)
+        if not is_private:
             self._publish()
 
     async def rewind(self, seat: Seat) -> None:

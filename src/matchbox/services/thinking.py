@@ -30,46 +30,58 @@ class Reply(NamedTuple):
     """A secret choice, or a tap in a run, leaves the match's message as it was."""
 
 
+class _Choice(NamedTuple):
+    decision: Decision
+    snapshot: bytes | None
+    """The state after it, if that had to be emulated."""
+
+
 async def agent_move(core: Core, server_id: int, match_id: int) -> Reply | None:
     """Make the move that an agent owes. Returns None if that changed nothing."""
-    async with looking(core, server_id, match_id) as table:
-        seat = next((s for s in table.match.seats if s.due and s.agent), None)
-        if seat is None or seat.agent is None:
+    async with looking(core, server_id, match_id) as before:
+        asked = next((seat for seat in before.match.seats if seat.due and seat.agent), None)
+        if asked is None:
             return None
-        withheld = await _would_assist(table, table.opponent(seat))
-    decision = snapshot = None
-    try:
-        if not withheld:
-            unawaited = table.game.is_contest and table.opponent(seat).due
-            priority = Priority.BACKGROUND if unawaited else Priority.MOVE
-            decision = await _decide(core, table, seat.number, seat.agent, priority)
-            if table.game.is_contest:
-                snapshot = await runs.advance(core, table, seat, decision.move)
-    except WorkerFailed as failure:
-        decision = None
-        log.warning("Match %d: %s, so the move will be tried again", match_id, failure)
+        withheld = await _would_assist(before, before.opponent(asked))
+    choice = None if withheld else await _choose(core, before, asked)
 
-    revision = seat.revision
     async with writing(core, server_id, match_id) as table:
-        seat, version = table.match.seats[seat.number], table.match.version
-        if not seat.due or seat.revision != revision:
+        seat, version = table.match.seats[asked.number], table.match.version
+        if not seat.due or seat.revision != asked.revision:
             return None
-        if decision:
-            move = decision.move
-            after = (
-                runs.merged(table, seat, snapshot)
-                if snapshot
-                else table.state.play(seat.number, move)
-            )
-            table.record(seat, [move], after, {"score": decision.score, "line": decision.line})
-            await finish_if_over(table)
+        if choice:
+            await _play(table, seat, choice)
         else:
             seat.think_at = table.now + _RETRY_SECONDS
             if seat.withheld == withheld:
                 return None
             seat.withheld = withheld
             table.changed()
-        return Reply(table.view(), table.match.version != version)
+        return Reply(table.view(), visible=table.match.version != version)
+
+
+async def _choose(core: Core, table: Table, seat: Seat) -> _Choice | None:
+    """None if the worker failed."""
+    in_contest = table.game.is_contest
+    priority = Priority.BACKGROUND if in_contest and table.opponent(seat).due else Priority.MOVE
+    try:
+        decision = await _decide(core, table, seat.number, seat.agent or "", priority)
+        snapshot = await runs.advance(core, table, seat, decision.move) if in_contest else None
+    except WorkerFailed as failure:
+        log.warning("Match %d: %s, so the move will be tried again", table.match.id, failure)
+        return None
+    return _Choice(decision, snapshot)
+
+
+async def _play(table: Table, seat: Seat, choice: _Choice) -> None:
+    decision, snapshot = choice
+    after = (
+        runs.merged(table, seat, snapshot)
+        if snapshot
+        else table.state.play(seat.number, decision.move)
+    )
+    table.record(seat, [decision.move], after, {"score": decision.score, "line": decision.line})
+    await finish_if_over(table)
 
 
 async def hint(core: Core, person: Person, match_id: int) -> tuple[View, Move]:
@@ -99,5 +111,4 @@ async def _would_assist(table: Table, seat: Seat) -> bool:
     if seat.member is None or table.game.is_contest:
         return False
     ids = [member.id for member in await members.everywhere(table.tx, seat.member.user_id)]
-    game, key = table.match.game, table.state.key
-    return await matches.rated_match_awaiting(table.tx, ids, game, key, OPENING_PLIES) is not None
+    return await matches.rated_match_awaiting(table.tx, ids, table.match, OPENING_PLIES) is not None

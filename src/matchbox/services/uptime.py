@@ -12,6 +12,7 @@ log = logging.getLogger(__name__)
 BEAT_SECONDS = 2
 GAP_SECONDS = 5
 """A longer silence is downtime, whatever its cause."""
+_LONGEST_UNNOTICED = 60
 
 
 class Uptime:
@@ -20,11 +21,16 @@ class Uptime:
         self._db = db
         self._clock = clock
         self._last: dict[int, float] = {}
+        self._unnoticed: dict[int, float] = {}
         self._lock = asyncio.Lock()
 
-    def lost(self, shard: int) -> None:
-        """A shard has disconnected, so its next gap is downtime however short it is."""
-        self._last.pop(shard, None)
+    def lost(self, shard: int, silent_for: float) -> None:
+        """A shard has disconnected, so its next gap is downtime however short it is.
+
+        A dead connection takes a while to notice, so the silence before that counts too.
+        """
+        if self._last.pop(shard, None) is not None:
+            self._unnoticed[shard] = min(silent_for, _LONGEST_UNNOTICED)
 
     async def vouch_for(self, server_id: int) -> None:
         """Call before acting on a server's deadlines: it repays any gap first."""
@@ -38,13 +44,14 @@ class Uptime:
                 return
             async with self._db.write(INSTALLATION) as tx:
                 now = self._clock()
-                gap = now - (await owed.beat(tx, shard, now) or now)
+                gap = now - (await owed.beat(tx, shard, now) or now) + self._unnoticed.get(shard, 0)
                 if gap > (GAP_SECONDS if shard in self._last else 0):
                     log.info(
                         "Shard %d was away for %.0f s, so its clocks get that back", shard, gap
                     )
                     await owed.postpone(tx, shard, self.shard_count, gap, now)
             self._last[shard] = now
+            self._unnoticed.pop(shard, None)
 
     def _is_fresh(self, shard: int) -> bool:
         return shard in self._last and 0 <= self._clock() - self._last[shard] < BEAT_SECONDS

@@ -60,28 +60,34 @@ async def move(interaction: Interaction, move: str) -> None:
 
 def _label(reading: typed.Reading, candidate: typed.Candidate, user_id: int) -> str:
     match = candidate.view.match
-    if not reading.spans_games:
+    if not reading.names_games:
         return candidate.choice.label
     whom = "daily" if match.is_daily else f"vs {match.opponent(user_id).name}"
     return f"{candidate.choice.label} · #{match.id} {match.game.title} {whom}"
 
 
 @asynccontextmanager
-async def _refreshing_if_stale(interaction: Interaction, match_id: int) -> AsyncIterator[None]:
+async def _refreshing_if_stale(
+    interaction: Interaction, match_id: int, revision: int
+) -> AsyncIterator[None]:
     """A stale tap may mean that the board is behind, so its answer is a fresh one."""
     try:
         yield
     except Stale:
         bot = interaction.client
         view = await sitting.view(bot.core, replies.person(interaction).server_id, match_id)
-        if is_on_board(interaction, view.match):
+        # Redrawing a board that is current would take the piece out of the mover's hand.
+        current = any(
+            p.due and not p.is_agent and p.revision == revision for p in view.match.players
+        )
+        if is_on_board(interaction, view.match) and not current:
             await bot.courier.preview(interaction, view)
         raise
 
 
 async def _pick(interaction: Interaction, match_id: int, revision: int, picked: str) -> None:
     bot = interaction.client
-    async with _refreshing_if_stale(interaction, match_id):
+    async with _refreshing_if_stale(interaction, match_id, revision):
         view = await play.consider(bot.core, replies.person(interaction), match_id, revision)
     await bot.courier.preview(interaction, view, picked)
 
@@ -109,7 +115,7 @@ async def _commit(
     interaction: Interaction, match_id: int, revision: int, code: Move, confirmed: bool
 ) -> None:
     bot, person = interaction.client, replies.person(interaction)
-    async with _refreshing_if_stale(interaction, match_id):
+    async with _refreshing_if_stale(interaction, match_id, revision):
         view = await play.move(bot.core, person, match_id, revision, code, confirmed)
     await bot.courier.show(interaction, view, f"You played **{view.recent[-1]}**.")
 

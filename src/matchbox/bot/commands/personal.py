@@ -24,6 +24,7 @@ _ERASURE = """\
 - Games in progress are resigned.
 - Opponents keep their results and the moves, against "Erased member".
 - Moves already kept for training stay, as nothing says whose they are.
+- If you played today's daily, a hash stops a second attempt. It goes when the next day's begins.
 - Messages already posted in Discord stay."""
 
 

@@ -114,6 +114,8 @@ def _career(career: Career) -> str:
 
 
 def _recent(match: Summary, user_id: int) -> str:
+    if match.is_daily:
+        return f"`#{match.id}` Scored {match.players[0].score} · Daily {match.game.title}"
     opponent = match.opponent(user_id)
     own = match.players[1 - opponent.seat]
     verdict = _RESULTS[match.outcome.points(own.seat)] if match.outcome else ""

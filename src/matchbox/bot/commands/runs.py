@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from matchbox.bot import contest, replies, taps
+from matchbox.bot import contest, replies
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
@@ -10,20 +10,23 @@ from matchbox.services import play, runs
 from matchbox.services.table import Stale
 
 
+async def _controller(interaction: Interaction, match_id: int) -> Post:
+    opening = runs.reopen(interaction.client.core, replies.person(interaction), match_id)
+    return contest.controller(await replies.patiently(interaction, opening))
+
+
 async def open_run(interaction: Interaction, match_id: int) -> None:
-    screen = await runs.reopen(interaction.client.core, replies.person(interaction), match_id)
-    await replies.whisper(interaction, **contest.controller(screen).for_sending())
+    await replies.whisper(interaction, **(await _controller(interaction, match_id)).for_sending())
 
 
 async def tap(interaction: Interaction, match_id: int, revision: int, moves: str) -> None:
     bot, person = interaction.client, replies.person(interaction)
     try:
-        screen = await runs.tap(bot.core, person, match_id, revision, moves.split(" "))
+        tapping = runs.tap(bot.core, person, match_id, revision, moves.split(" "))
+        screen = await replies.patiently(interaction, tapping)
     except Stale:
         # An older controller, or a double tap. Either way, this one catches up.
-        await replies.replace(
-            interaction, contest.controller(await runs.reopen(bot.core, person, match_id))
-        )
+        await replies.replace(interaction, await _controller(interaction, match_id))
         return
     await replies.replace(interaction, contest.controller(screen))
     if screen.run.over:
@@ -32,27 +35,18 @@ async def tap(interaction: Interaction, match_id: int, revision: int, moves: str
 
 async def _ask_stop(interaction: Interaction, match_id: int) -> None:
     view = await play.consider(interaction.client.core, replies.person(interaction), match_id, None)
-    question, action, label = (
-        "End your run now, with the score you have?",
-        Action.STOP,
-        "End my run",
-    )
     if view.may_abort(interaction.user.id):
-        question, action, label = "Call this game off? You have not begun.", Action.ABORT, "Abort"
-    buttons = [
-        action.button(label, match_id, style=ButtonStyle.danger),
-        Action.DISMISS.button("Keep playing"),
-    ]
-    await replies.whisper(interaction, question, view=taps.layout([buttons]))
+        abort = Action.ABORT.button("Abort", match_id, style=ButtonStyle.danger)
+        await replies.confirm(interaction, "Call this game off? You have not begun.", abort)
+    else:
+        stop = Action.STOP.button("End my run", match_id, style=ButtonStyle.danger)
+        await replies.confirm(interaction, "End your run now, with the score you have?", stop)
 
 
 async def _stop(interaction: Interaction, match_id: int) -> None:
-    bot, person = interaction.client, replies.person(interaction)
-    view = await runs.stop(bot.core, person, match_id)
-    await replies.replace(
-        interaction, contest.controller(await runs.reopen(bot.core, person, match_id))
-    )
-    await bot.courier.redraw(view)
+    view = await runs.stop(interaction.client.core, replies.person(interaction), match_id)
+    await replies.replace(interaction, await _controller(interaction, match_id))
+    await interaction.client.courier.redraw(view)
 
 
 async def _replay(interaction: Interaction, match_id: int) -> None:

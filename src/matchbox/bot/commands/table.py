@@ -9,8 +9,7 @@ from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands.place import board_channels
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
-from matchbox.errors import Refusal
-from matchbox.services import chores, play
+from matchbox.services import chores, play, sitting
 from matchbox.services.core import Core
 from matchbox.services.views import Person, Status, Summary, View
 
@@ -57,7 +56,13 @@ def _describe(match: Summary, user_id: int) -> str:
 
 async def _bring(interaction: Interaction, match_id: int) -> None:
     bot, channels = interaction.client, await board_channels(interaction)
-    view = await chores.may_move_board(bot.core, replies.person(interaction), match_id, channels)
+    person = replies.person(interaction)
+    try:
+        view = await chores.may_move_board(bot.core, person, match_id, channels)
+    except chores.BoardStays:
+        # Its channel may have gone without anyone noticing. A delivery finds out.
+        await bot.courier.redraw(await sitting.view(bot.core, person.server_id, match_id))
+        view = await chores.may_move_board(bot.core, person, match_id, channels)
     await bot.courier.post_reply(interaction, view)
 
 
@@ -75,16 +80,19 @@ async def _takeback(interaction: Interaction, match_id: int, plies: int) -> None
     await bot.courier.show(interaction, view, "You asked for a takeback.")
 
 
-async def _ask_resign(interaction: Interaction, match_id: int) -> None:
-    view = await play.as_player(interaction.client.core, replies.person(interaction), match_id)
-    if view.match.game.is_contest:
-        raise Refusal("A solo run is ended with Quit.")
-    buttons = [
-        Action.RESIGN.button("Resign", match_id, style=ButtonStyle.danger),
-        Action.DISMISS.button("Keep playing"),
-    ]
-    opponent = text.escape(view.match.opponent(interaction.user.id).name)
-    await replies.whisper(interaction, f"Resign against {opponent}?", view=taps.layout([buttons]))
+def _asking(question: str, action: Action, label: str) -> taps.Handler:
+    """For a button that would end the game at once."""
+
+    async def handler(interaction: Interaction, match_id: int) -> None:
+        view = await play.as_player(interaction.client.core, replies.person(interaction), match_id)
+        opponent = text.escape(view.match.opponent(interaction.user.id).name)
+        await replies.confirm(
+            interaction,
+            question.format(opponent),
+            action.button(label, match_id, style=ButtonStyle.danger),
+        )
+
+    return handler
 
 
 async def _dismiss(interaction: Interaction) -> None:
@@ -94,7 +102,8 @@ async def _dismiss(interaction: Interaction) -> None:
 COMMANDS: Commands = (games,)
 TAPS = {
     Action.BRING: _bring,
-    Action.ASK_RESIGN: _ask_resign,
+    Action.ASK_RESIGN: _asking("Resign against {}?", Action.RESIGN, "Resign"),
+    Action.ASK_DRAW: _asking("Offer {} a draw? It answers at once.", Action.DRAW, "Offer a draw"),
     Action.DISMISS: _dismiss,
     Action.TAKEBACK: _takeback,
     Action.RESIGN: _acting(play.resign, "You resigned."),

@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.Column("game", sa.Text(), nullable=False),
         sa.Column("start", sa.Text(), nullable=False),
         sa.Column("closes_at", sa.Double(), nullable=False),
+        sa.Column("erased", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_dailies")),
     )
     with op.batch_alter_table("dailies", schema=None) as batch_op:
@@ -169,6 +170,13 @@ def upgrade() -> None:
             unique=False,
             sqlite_where=sa.text("expires_at IS NOT NULL"),
             postgresql_where=sa.text("expires_at IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_matches_sealed_until"),
+            ["sealed_until"],
+            unique=False,
+            sqlite_where=sa.text("sealed_until IS NOT NULL"),
+            postgresql_where=sa.text("sealed_until IS NOT NULL"),
         )
 
     op.create_table(

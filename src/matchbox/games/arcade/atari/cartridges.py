@@ -36,7 +36,6 @@ class Cartridge:
     """The paddle's centre with the knob centred, and the pixels that it moves for each notch."""
     serve: Callable[[Ale, Dice], None]
     """Vary a ball that has just appeared."""
-    open: Callable[[Ale, Dice], None] = lambda ale, dice: None
     points_for_return: int = 0
     points_for_reward: int = 1
 
@@ -71,15 +70,10 @@ PONG = Cartridge(
 )
 
 
-def _breakout_open(ale: Ale, dice: Dice) -> None:
-    """A brick is two bits, in one of 36 bytes."""
-    for _ in range(24):
-        address = dice.randint(36)
-        ale.setRAM(address, int(ale.getRAM()[address]) & ~(3 << 2 * dice.randint(4)))
-
-
 def _breakout_serve(ale: Ale, dice: Dice) -> None:
+    """Its place. Varying the wall is no use: the cartridge rebuilds it at the first return."""
     ale.setRAM(99, dice.randint(70, 190))
+    ale.setRAM(101, dice.randint(98, 118))
 
 
 BREAKOUT = Cartridge(
@@ -96,7 +90,6 @@ BREAKOUT = Cartridge(
     travel=(16, 144),
     knob=(107, -5.65),
     serve=_breakout_serve,
-    open=_breakout_open,
 )
 
 CARTRIDGES = (PONG, BREAKOUT)

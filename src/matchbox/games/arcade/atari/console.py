@@ -107,7 +107,6 @@ class ContestMachine(AtariMachine):
     def open(self) -> None:
         """Play by itself, with the paddle in the middle, up to the first pause."""
         ale, dice = self.restored(), Dice(self.seed, _OPENING)
-        self.cartridge.open(ale, dice)
         self._turn_knob(ale, (SLOTS + 1) // 2)
         for _ in range(dice.randint(8)):
             ale.act(NOOP)

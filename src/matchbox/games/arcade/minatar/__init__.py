@@ -8,7 +8,8 @@ from matchbox.games.arcade.minatar.console import MinatarCabinet
 
 _CONTROLS = (
     "Time stands still between taps. A button holds its action for 1, 2, 4 or 8 steps, and ⏸ "
-    "waits. A number on the screen says after how many steps something of that colour gets there."
+    "waits. A number on the screen says after how many steps something of that colour gets there. "
+    "Within a step, you move first."
 )
 
 MINATAR_GAMES = [

@@ -71,7 +71,7 @@ def describe(title: Title, env: Env) -> str:
 def diagram(title: Title, env: Env) -> str:
     *others, player = title.things(env)
     cells = {(s.x, s.y): str(min(s.step, 9)) for thing in others for s in thing.path}
-    for thing in others:
+    for thing in (thing for thing in others if thing.sprite != "unseen"):
         cells[thing.x, thing.y] = {"ball": "o", "trail": "."}.get(thing.name, thing.name[0].upper())
     cells[player.x, player.y] = "@"
     rows = (" ".join(cells.get((x, y), ".") for x in range(SIZE)) for y in range(SIZE))

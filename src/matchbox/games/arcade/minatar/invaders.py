@@ -10,7 +10,8 @@ from matchbox.games.dice import Dice
 
 GUIDE = (
     "Shoot **aliens** for a point each. You fire once in five steps, and shots move a cell a step. "
-    "The nearest alien drops a red **bomb** every ten. A hit, or a landing, costs a life."
+    "The nearest alien drops a **bomb** every ten, as the red number on it warns. "
+    "A hit, or a landing, costs a life."
 )
 _GROUND = SIZE - 1
 
@@ -48,6 +49,9 @@ def _things(env: Env) -> Iterator[Thing]:
         # The number that matters is when it lands.
         landing = track(x, y, 0, _GROUND - y, _GROUND - y, 1, most=1) if y < _GROUND else ()
         yield Thing("bomb", x, y, Ink.RED, path=landing)
+    y, x = map(int, env._nearest_alien(env.pos))
+    drop = track(x, y, 0, 0, env.alien_shot_timer + 1, 1, most=1)
+    yield Thing("next bomb", x, y, Ink.RED, path=drop, sprite="unseen")
     yield Thing("cannon", env.pos, _GROUND)
 
 
