@@ -194,7 +194,11 @@ class Loopback:
         where = request.match_info
         if request.method == "DELETE":
             return web.Response(status=204)
-        message_id = where.get("message") or self._originals.get(where.get("token"))
+        token = where.get("token") or where.get("followup")
+        # The first follow-up to a deferral takes the place of its "thinking" message.
+        original = self._originals.get(token)
+        replaces = "token" in where or (original and not self.messages[original]["content"])
+        message_id = where.get("message") or (original if replaces else None)
         return _json(await self._store(message_id, await self._body(request)))
 
     async def _body(self, request):

@@ -57,3 +57,16 @@ async def test_commands_are_answered_during_the_first_compile(discord, tmp_path)
     await discord.start(NUMBA_CACHE_DIR=str(tmp_path / "empty"))
     assert "warming up" in (await discord.slash(5, "play", side="black"))["content"]
     assert "leaderboard" in (await discord.slash(5, "leaderboard"))["content"]
+
+
+async def test_a_run_goes_on_after_its_emulator_is_killed(discord):
+    await discord.start()
+    card = await discord.slash(5, "challenge", game="freeway")
+    card = await discord.tap(6, card, buttons(card)["Accept"])
+    view = await discord.tap(5, card, buttons(card)["▶ My run"])
+    view = await discord.until(view, lambda message: "⏸4" in buttons(message))
+    for child in psutil.Process(discord.process.pid).children():
+        if "spawn_main" in " ".join(child.cmdline()):
+            child.kill()
+    await discord.tap(5, view, buttons(view)["⏸4"])
+    assert await discord.until(view, lambda message: "You played ⏸4" in message["content"])

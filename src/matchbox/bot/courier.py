@@ -51,8 +51,12 @@ class Courier:
             await self.let_agent_move(view, interaction)
         else:
             await replies.replace(interaction, Post(f"{note} {text.link(view.match)}"))
-            await self.redraw(view)
-            await self.let_agent_move(view)
+            await self.follow_up(view)
+
+    async def follow_up(self, view: View) -> None:
+        """After a change that was answered in private."""
+        await self.redraw(view)
+        await self.let_agent_move(view)
 
     async def preview(
         self, interaction: Interaction, view: View, picked: str = "", confirming: bool = False
@@ -85,7 +89,9 @@ class Courier:
     async def let_agent_move(self, view: View, interaction: Interaction | None = None) -> None:
         """`interaction` is one whose answer is the board. Its edits count against no rate limit."""
         match = view.match
-        if match.agent_is_due and self._core.pool.ready and not match.game.is_contest:
+        # While a member's run goes on, nobody is waiting for the agent's. The loop plays it.
+        racing = match.game.is_contest and all(player.due for player in match.players)
+        if match.agent_is_due and self._core.pool.ready and not racing:
             await self.play_agent(match.server_id, match.id, interaction)
 
     async def play_agent(

@@ -16,6 +16,7 @@ from matchbox.settings import Settings
 MEMBERS = ("Member A", "Member B", "Member C")
 _TICK_SECONDS = 0.5
 _SETTLE_SECONDS = 60
+_NEVER_HOURS = 1_000_000
 
 
 @contextlib.asynccontextmanager
@@ -32,6 +33,8 @@ async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterato
         managers = server.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
         viewers = [server.add_member(env.create_user(name)) for name in MEMBERS]
         viewers.append(server.add_member(env.create_user("Admin"), roles=[managers]))
+        # Left to its own timer, the bot's chores would hold up whichever click met them.
+        bot.ticker.change_interval(hours=_NEVER_HOURS)
         _catch_up(env)
         env.backend.edit_bot_profile("Matchbox")
         await viewers[-1].slash(channel, "admin play-button")

@@ -30,7 +30,7 @@ async def tap(interaction: Interaction, match_id: int, revision: int, moves: str
         return
     await replies.replace(interaction, contest.controller(screen))
     if screen.run.over:
-        await bot.courier.redraw(screen.view)
+        await bot.courier.follow_up(screen.view)
 
 
 async def _ask_stop(interaction: Interaction, match_id: int) -> None:
@@ -46,7 +46,7 @@ async def _ask_stop(interaction: Interaction, match_id: int) -> None:
 async def _stop(interaction: Interaction, match_id: int) -> None:
     view = await runs.stop(interaction.client.core, replies.person(interaction), match_id)
     await replies.replace(interaction, await _controller(interaction, match_id))
-    await interaction.client.courier.redraw(view)
+    await interaction.client.courier.follow_up(view)
 
 
 async def _replay(interaction: Interaction, match_id: int) -> None:
