@@ -16,6 +16,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from matchbox.agents import create_agent, roster
 from matchbox.agents.duel import Tally, dealt, duel, solo_runs
@@ -33,12 +34,12 @@ BRIDGES = {
 
 
 class Timed:
-    def __init__(self, game, name):
+    def __init__(self, game, name, classic=False):
         self.seconds = []
         if name in BRIDGES:
             self.agent = Minimax(load_engine(game.name), BRIDGES[name])
         else:
-            self.agent = create_agent(game, name, roster.SERVER_MOVE_TIME)
+            self.agent = create_agent(game, name, roster.SERVER_MOVE_TIME, classic)
 
     def choose(self, *args):
         began = time.process_time()
@@ -77,7 +78,10 @@ def contest_results(game, agents, games, seed):
 
 
 def fit(names, results):
-    """One virtual draw between neighbours keeps a clean sweep finite."""
+    """One virtual draw between neighbours keeps a clean sweep finite.
+
+    Neighbours that come out in the wrong order are not told apart, and share their mean.
+    """
     strength = np.ones(len(names))
     for _ in range(5000):
         won, expected = np.zeros((2, len(strength)))
@@ -88,7 +92,9 @@ def fit(names, results):
             won[b] += (1 - tally.score) * tally.games + virtual / 2
             expected[[a, b]] += (tally.games + virtual) / (strength[a] + strength[b])
         strength = won / expected
-    ratings = ANCHOR_RATING + 400 * np.log10(strength / strength[names.index(ANCHOR)])
+    games = [sum(tally.games for *pair, tally in results if name in pair) for name in names]
+    elo = isotonic_regression(400 * np.log10(strength), weights=games).x
+    ratings = ANCHOR_RATING + elo - elo[names.index(ANCHOR)]
     return {name: int(round(rating, -1)) for name, rating in zip(names, ratings, strict=True)}
 
 
@@ -109,7 +115,7 @@ def main():
         print(f"{name}: rated {ratings[name]}, {mean:.1f} ms a move, p99 {worst:.1f} ms")
     if args.write:
         path = Path(roster.__file__).with_name("ratings.json")
-        shipped = {game.name: {name: ratings[name] for name in roster.OPPONENTS}}
+        shipped = {game.name: {name: ratings[name] for name in roster.MINIMAXES}}
         path.write_text(json.dumps(json.loads(path.read_text()) | shipped, indent=2) + "\n")
 
 

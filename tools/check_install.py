@@ -1,4 +1,4 @@
-"""Use each kind of file that an installed Matchbox carries: art, ratings, migrations, engines."""
+"""Use each kind of file that an installed Matchbox carries: art, ratings, migrations, models."""
 
 import asyncio
 import tempfile
@@ -20,7 +20,8 @@ async def start_demo():
 if __name__ == "__main__":
     for game in GAMES.values():
         state = game.start(None)
-        move = create_agent(game, "minimax:1").choose(state, 0, Random()).move
-        assert state.play(0, move).picture(0).data and agent_ratings(game.name)
+        for name in ("minimax:1", "qlearning", "dqn"):
+            move = create_agent(game, name).choose(state, 0, Random()).move
+            assert state.play(0, move).picture(0).data and agent_ratings(game.name)[name]
     asyncio.run(start_demo())
     print("The installed package works.")

@@ -1,6 +1,7 @@
 """What every agent offers."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from random import Random
 from typing import Protocol
 
@@ -18,6 +19,8 @@ class Decision:
     nodes: int = 0
     end_in: int | None = None
     """Moves until a forced win, or minus those until a forced loss."""
+    values: Mapping[Move, float] = field(default_factory=dict, hash=False)
+    """A learner's Q-value for each move."""
 
 
 class Agent(Protocol):

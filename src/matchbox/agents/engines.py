@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 
 from matchbox.agents.checkers import CHECKERS
 from matchbox.agents.chess import CHESS
-from matchbox.agents.search import alphabeta
+from matchbox.agents.search import alphabeta, sketches
 from matchbox.agents.search.driver import Searcher
 from matchbox.agents.search.hooks import Engine
 from matchbox.agents.surround import SURROUND
@@ -26,8 +26,10 @@ _ENTRY_POINTS = (
     alphabeta.search_root,
     alphabeta.count_leaves,
     alphabeta.descend,
+    sketches.sketch_moves,
 )
-_COMPILED_SOURCES = ("agents/*/*.py", "games/*/rules.py")
+_ANY_VIEW_SIZE = 1024
+_COMPILED_SOURCES = (*(f"agents/{name}/*.py" for name in ("search", *ENGINES)), "games/*/rules.py")
 
 
 @cache
@@ -39,6 +41,7 @@ def load_engine(game: str) -> Engine:
         searcher.set_up(GAMES[game].start(None), 0, Random(0))
         next(searcher.deepen(1))
         next(searcher.perft(2))
+        sketches.Sketcher(ENGINES[game], _ANY_VIEW_SIZE).sketch(GAMES[game].start(None), 0)
     return ENGINES[game]
 
 

@@ -4,8 +4,10 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
 
+from matchbox.agents.learners.model import Subject, starter_card
 from matchbox.errors import Refusal
 
 
@@ -58,13 +60,17 @@ FORESIGHT = {
     "minimax:7": Foresight(taps=4, width=6, effort=400, slips=0.02, lapses=0.01),
     "minimax:8": Foresight(taps=5, width=10, effort=800, slips=0.005, lapses=0),
 }
-OPPONENTS = (*LEVELS, "minimax")
-"""The agents that members can play, weakest first."""
+MINIMAXES = (*LEVELS, "minimax")
+"""The weakest first."""
+LEARNERS = ("qlearning", "dqn")
+OPPONENTS = (*MINIMAXES, *LEARNERS)
+"""The agents that members can play."""
 
 SERVER_MOVE_TIME = 0.3
 """Full strength's seconds a move in Discord, which is also how its rating is measured."""
 
 MAX_MATERIAL_PLIES = 8
+_LABELS = {"minimax": "Minimax Max", "qlearning": "Q-learning", "dqn": "DQN"}
 
 
 def find_agent(text: str) -> str:
@@ -72,24 +78,49 @@ def find_agent(text: str) -> str:
     name = re.sub(r"[\s:_-]+", ":", text.strip().lower())
     name = re.sub(r"^(?:minimax:?)?(?:level:?)?(?=\d)", "minimax:", name)
     name = re.sub(r"^(?:minimax:)?(?:full(?::strength)?|max)$", "minimax", name)
+    name = re.sub(r"^q:?learn(?:ing|er)$", "qlearning", name)
     materials = (f"material:{plies}" for plies in range(1, MAX_MATERIAL_PLIES + 1))
     if name not in (*OPPONENTS, "random", *materials):
         raise Refusal(
             f"There is no such agent. Choose minimax:1 to minimax:{len(LEVELS)}, minimax (full "
-            f"strength), random, or material:1 to material:{MAX_MATERIAL_PLIES}."
+            f"strength), qlearning, dqn, random, or material:1 to material:{MAX_MATERIAL_PLIES}."
         )
     return name
 
 
+def find_opponent(text: str) -> str:
+    name = find_agent(text)
+    if name not in OPPONENTS:
+        raise Refusal("That agent is only a yardstick. Pick one from the list.")
+    return name
+
+
 def agent_label(name: str) -> str:
-    return "Minimax Max" if name == "minimax" else name.replace(":", " ").title()
+    return _LABELS.get(name) or name.replace(":", " ").title()
+
+
+def agent_method(name: str, solo: bool) -> str:
+    if name == "qlearning":
+        return "Q-learning keeps tables of how well each move has worked out, by trial and error."
+    if name == "dqn":
+        return "DQN is a neural network that has learned what moves are worth from what it sees."
+    if solo:
+        return "Minimax tries out taps on a copy of the game, and lower levels slip more often."
+    return "Minimax looks ahead, assuming your best reply, and lower levels overlook more."
+
+
+def agent_version(name: str, game: str) -> str:
+    if name in LEARNERS:
+        return f"model {starter_card(Subject(game, name)).version}"
+    return f"v{version('matchbox')}"
 
 
 def agent_ratings(game: str) -> dict[str, int]:
-    """The fixed rating of each of `OPPONENTS`. `benchmarks/levels.py` measures them."""
-    return _ratings()[game]
+    """The fixed rating of each of `OPPONENTS`, as `benchmarks` measured it."""
+    learned = {name: starter_card(Subject(game, name)).rating or 0 for name in LEARNERS}
+    return level_ratings()[game] | learned
 
 
 @cache
-def _ratings() -> dict[str, dict[str, int]]:
+def level_ratings() -> dict[str, dict[str, int]]:
     return dict(json.loads(files(__package__).joinpath("ratings.json").read_bytes()))

@@ -21,19 +21,19 @@ def begin() -> None:
 
 def warm_up() -> None:
     for game in GAMES:
-        _agent(game, "minimax")
+        agent_for(game, "minimax", False)
     emulation.warm_up()
 
 
 def decide(game: str, agent: str, snapshot: bytes, seat: int, seed: int) -> Decision:
     GAMES[game].require_installed()
     state = GAMES[game].restore(snapshot).seen_by(seat)
-    return _agent(game, agent).choose(state, seat, Random(seed))
+    return agent_for(game, agent, False).choose(state, seat, Random(seed))
 
 
 @cache
-def _agent(game: str, name: str) -> Agent:
-    return create_agent(GAMES[game], name, SERVER_MOVE_TIME)
+def agent_for(game: str, name: str, classic: bool, /) -> Agent:
+    return create_agent(GAMES[game], name, SERVER_MOVE_TIME, classic)
 
 
 def _exit_with_parent() -> None:

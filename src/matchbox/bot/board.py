@@ -52,7 +52,11 @@ def render(view: View, *, engine_ready: bool, picked: str = "", confirming: bool
         rows = _menu_rows(match, movers[0], menu.choices, can_go_back=bool(picked))
     lines[-1:-1] = _offers(match)
     post = Post if takes_turns else Post.stacked
-    return post("\n".join(lines), [*rows, _controls(view)], view.state.pictures(side, picked))
+    return post(
+        "\n".join(lines),
+        [*rows, *_controls(view, taps.ROWS - len(rows))],
+        view.state.pictures(side, picked),
+    )
 
 
 def _shared_menu(menus: list[Menu]) -> Menu:
@@ -158,27 +162,25 @@ def move_menus(match_id: int, revision: int, choices: Sequence[Choice]) -> list[
     return rows
 
 
-def _controls(view: View) -> list[Item]:
+def _controls(view: View, free_rows: int) -> list[list[Item]]:
     match = view.match
     if match.status is not Status.LIVE:
-        return [
-            Action.REMATCH.button("Rematch", match.id, style=ButtonStyle.primary),
-            Action.EXPORT.button(
-                match.game.export_suffix.upper() if match.game.style is Style.TURNS else "Moves",
-                match.id,
-            ),
-        ]
+        moves = match.game.export_suffix.upper() if match.game.style is Style.TURNS else "Moves"
+        return [contest.afterwards(match, moves)]
     if view.aborters:
         buttons = [Action.ABORT.button("Abort", match.id)]
     else:
-        against_agent = any(player.is_agent for player in match.players)
-        draw = (Action.ASK_DRAW if against_agent else Action.DRAW).button("Draw", match.id)
+        draw = (Action.ASK_DRAW if match.has_agent else Action.DRAW).button("Draw", match.id)
         if match.draw_offer_seat is not None:
             draw = Action.ACCEPT_DRAW.button("Accept draw", match.id, style=ButtonStyle.success)
         buttons = [Action.ASK_RESIGN.button("Resign", match.id), draw]
-    if not match.rated:
-        undo = Action.TAKEBACK.button("Undo", match.id, match.plies, disabled=not match.plies)
-        if match.takeback_offer_seat is not None:
-            undo = Action.ALLOW_TAKEBACK.button("Allow undo", match.id, style=ButtonStyle.success)
-        buttons += [Action.HINT.button("Hint", match.id), undo]
-    return [*buttons, Action.BRING.button("↓ Repost", match.id)]
+    repost = Action.BRING.button("↓ Repost", match.id)
+    if match.rated:
+        return [[*buttons, repost]]
+    undo = Action.TAKEBACK.button("Undo", match.id, match.plies, disabled=not match.plies)
+    if match.takeback_offer_seat is not None:
+        undo = Action.ALLOW_TAKEBACK.button("Allow undo", match.id, style=ButtonStyle.success)
+    aids = [Action.HINT.button("Hint", match.id), undo]
+    if match.has_agent and free_rows > 1:
+        return [[*aids, contest.why_button(match)], [*buttons, repost]]
+    return [[*buttons, *aids, repost]]

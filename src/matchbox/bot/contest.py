@@ -9,6 +9,7 @@ from matchbox.bot.post import Post
 from matchbox.bot.taps import Action, Item, in_rows
 from matchbox.games.arcade.machine import CONTEST_LIVES, CONTEST_TAPS
 from matchbox.games.base import Picture
+from matchbox.services.reasons import LATEST
 from matchbox.services.runs import Screen
 from matchbox.services.views import Player, Status, Summary
 
@@ -18,10 +19,7 @@ _GUIDED_TAPS = 3
 def card(match: Summary, replay: Picture | None) -> Post:
     lines = [text.title(match), *(_player_line(match, player) for player in match.players)]
     if match.status is not Status.LIVE:
-        buttons = [
-            Action.REMATCH.button("Rematch", match.id, style=ButtonStyle.primary),
-            Action.EXPORT.button("Moves", match.id),
-        ]
+        buttons = afterwards(match, "Moves")
         return Post("\n".join(lines + text.verdict(match)), [buttons], [replay] if replay else [])
     lines.append(f"-# {terms()} Scores stay hidden until both runs are over.")
     buttons = [
@@ -30,6 +28,20 @@ def card(match: Summary, replay: Picture | None) -> Post:
         Action.BRING.button("↓ Repost", match.id),
     ]
     return Post("\n".join(lines), [buttons])
+
+
+def afterwards(match: Summary, export_label: str) -> list[Item]:
+    """The buttons under any match that has ended."""
+    return [
+        Action.REMATCH.button("Rematch", match.id, style=ButtonStyle.primary),
+        Action.EXPORT.button(export_label, match.id),
+        *([why_button(match)] if match.has_agent else []),
+    ]
+
+
+def why_button(match: Summary) -> Item:
+    """A run is gone through from its start, and a board from its latest move."""
+    return Action.WHY.button("Why?", match.id, 1 if match.game.is_contest else LATEST, "")
 
 
 def terms() -> str:
@@ -46,7 +58,7 @@ def controller(screen: Screen) -> Post:
         lines[-1] += f" It stopped there, so {_notations(screen, screen.unplayed)} cost nothing."
     if screen.run.over:
         lines += _ending(screen)
-        return Post.stacked("\n".join(lines), [_afterwards(match)], screen.pictures)
+        return Post.stacked("\n".join(lines), [_after_run(match)], screen.pictures)
     menu = view.state.menu(screen.seat)
     if player.newcomer and screen.run.taps < _GUIDED_TAPS:
         lines += [match.game.guide, f"Or type: `/move {match.game.move_examples}`"]
@@ -93,7 +105,7 @@ def _ending(screen: Screen) -> list[str]:
     return lines
 
 
-def _afterwards(match: Summary) -> list[Item]:
+def _after_run(match: Summary) -> list[Item]:
     if match.status is Status.LIVE:
         return []
     if match.is_daily:

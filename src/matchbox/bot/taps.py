@@ -39,6 +39,7 @@ class Action(StrEnum):
     ASK_RESIGN = auto()
     RESIGN = auto()
     HINT = auto()
+    WHY = auto()
     BRING = auto()
     EXPORT = auto()
     RUN = auto()

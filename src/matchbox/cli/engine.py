@@ -1,13 +1,14 @@
 """The commands that use the agents without Discord."""
 
 import time
-from enum import StrEnum
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
 from matchbox.cli.console import busy, progress, report
+from matchbox.cli.options import AsJson, GameName, Rules, RulesOption
 from matchbox.errors import Refusal
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 MAX_MOVE_TIME = 3600
 _LOADING = "Loading the engine (the first time, it compiles for a minute at most)"
-_AGENTS = "minimax:1 to minimax:8, minimax (full strength), random or material:N."
+_AGENTS = "minimax:1 to minimax:8, minimax (full strength), qlearning, dqn, random or material:N."
 
 
 def _seconds(value: float) -> float:
@@ -25,16 +26,12 @@ def _seconds(value: float) -> float:
     return value
 
 
-GameName = Annotated[
-    str, Argument(metavar="GAME", help="Such as chess, checkers, surround or breakout.")
-]
 Position = Annotated[
     str | None,
     Option(metavar="FEN", help="Start from this position, or in an arcade game from this seed."),
 ]
 MoveTime = Annotated[float, Option(callback=_seconds, help="Seconds a move at full strength.")]
 Seed = Annotated[int | None, Option(help="Makes the agents' choices repeatable.")]
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
 def play(
@@ -130,16 +127,14 @@ def duel(
     report(as_json, asdict(tally), f"{a} against {b}: {tally}")
 
 
-class Rules(StrEnum):
-    CONTEST = "contest"
-    CLASSIC = "classic"
-
-
 def evaluate(
     game_name: GameName,
     agent: Annotated[str, Argument(help=_AGENTS)],
     episodes: Annotated[int, Option(min=1, max=1_000_000)] = 100,
-    rules: Annotated[Rules, Option(case_sensitive=False)] = Rules.CONTEST,
+    rules: RulesOption = Rules.CONTEST,
+    model: Annotated[
+        Path | None, Option(metavar="FILE", help="A learner's model, in place of its starter.")
+    ] = None,
     move_time: MoveTime = 0.1,
     seed: Seed = None,
     as_json: AsJson = False,
@@ -154,7 +149,8 @@ def evaluate(
     game = find_game(game_name)
     if not game.is_contest:
         raise Refusal(f"{game.title} has no score to measure. Use matchbox duel.")
-    runs = solo_runs(game, _agent(game, agent, move_time), rules is Rules.CLASSIC, Random(seed))
+    classic = rules is Rules.CLASSIC
+    runs = solo_runs(game, _agent(game, agent, move_time, classic, model), classic, Random(seed))
     scores = [run.score for run in progress(islice(runs, episodes), episodes, agent)]
     mean = statistics.fmean(scores)
     stderr = statistics.stdev(scores) / episodes**0.5 if episodes > 1 else None
@@ -185,11 +181,13 @@ def _start(game_name: str, position: str | None, rng: Random) -> "tuple[Game, St
     return game, state
 
 
-def _agent(game: "Game", name: str, move_time: float) -> "Agent":
+def _agent(
+    game: "Game", name: str, move_time: float, classic: bool = False, model: Path | None = None
+) -> "Agent":
     from matchbox.agents import create_agent
 
     with busy(_LOADING):
-        return create_agent(game, name, move_time)
+        return create_agent(game, name, move_time, classic, model and model.expanduser())
 
 
 COMMANDS = {"play": play, "best": best, "perft": perft, "duel": duel, "eval": evaluate, "uci": uci}

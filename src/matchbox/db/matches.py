@@ -94,6 +94,18 @@ async def tallies(tx: Tx, member_id: int) -> list[tuple[str, str | None, bool, f
     return [(game, agent, rated, points or 0, n) for game, agent, rated, points, n in rows]
 
 
+async def agent_results(tx: Tx, server_id: int, game: str) -> dict[tuple[str | None, float], int]:
+    """A server's finished matches, counted by agent and by the points that it took."""
+    rows = await tx.execute(
+        select(Seat.agent, Seat.points, func.count())
+        .join(Match)
+        .where(Match.server_id == server_id, Match.game == game)
+        .where(Seat.agent.is_not(None), Seat.points.is_not(None))
+        .group_by(Seat.agent, Seat.points)
+    )
+    return {(agent, points or 0): count for agent, points, count in rows}
+
+
 async def count_finished(tx: Tx, member_id: int) -> int:
     finished = _of(member_id).where(Match.status == Status.FINISHED)
     return await tx.scalar(finished.with_only_columns(func.count(Match.id))) or 0
@@ -115,15 +127,15 @@ async def episodes_given(tx: Tx, member_id: int, game: str, since: float) -> int
 
 
 async def rated_match_awaiting(
-    tx: Tx, member_ids: Collection[int], like: Match, from_ply: int
+    tx: Tx, member_ids: Collection[int], like: Match, keys: Collection[str], from_ply: int
 ) -> int | None:
-    """Another, rated match in which one of these members is to move in `like`'s position."""
+    """A rated match besides `like` where one of these members is to move in one of `keys`."""
     return await tx.scalar(
         select(Match.id)
         .join(Seat)
         .where(Seat.member_id.in_(member_ids), Seat.ended_at.is_(None), Seat.due)
         .where(Match.status == Status.LIVE, Match.rated, Match.id != like.id)
-        .where(Match.game == like.game, Match.position_key == like.position_key)
+        .where(Match.game == like.game, Match.position_key.in_(keys))
         .where(Match.plies >= from_ply)
         .limit(1)
     )

@@ -81,6 +81,7 @@ class Match(Base):
 
     __tablename__ = "matches"
     __table_args__ = (
+        Index(None, "server_id", "game"),
         _where_set("deliver_at"),
         _where_set("expires_at"),
         _where_set("daily_id"),
@@ -187,7 +188,7 @@ class Move(Base):
     notation: Mapped[str]
     at: Mapped[float]
     reasons: Mapped[dict[str, Any] | None]
-    """An agent's score and line."""
+    """An agent's score and line, or its Q-values."""
 
 
 class Standing(Base):

@@ -1,7 +1,7 @@
 """What every game offers to the rest of the product."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
@@ -124,6 +124,10 @@ class State(ABC):
     @abstractmethod
     def picture(self, seat: int, picked: str = "") -> Picture:
         """The view from `seat`, marking a picked choice."""
+
+    @abstractmethod
+    def weighed(self, seat: int, values: Mapping[Move, float], played: Move) -> tuple[Picture, ...]:
+        """This position, with the values that an agent in `seat` gave to its moves."""
 
     @abstractmethod
     def diagram(self, seat: int) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
-from matchbox.games.base import Choice, IllegalMove, Menu, Move, State
+from matchbox.games import weighing
+from matchbox.games.base import Choice, IllegalMove, Menu, Move, Picture, State
 from matchbox.games.records import number_moves
 from matchbox.games.typed_text import move_text
 
@@ -29,6 +30,10 @@ class BoardState(State):
 
     @abstractmethod
     def _read(self, text: str) -> Move: ...
+
+    @abstractmethod
+    def _route(self, move: Move, seat: int) -> list[int]:
+        """The squares that it visits, counted from the top left as `seat` sees the board."""
 
     @abstractmethod
     def _pieces_menu(self) -> Menu: ...
@@ -74,6 +79,12 @@ class BoardState(State):
             return Menu("Pick a move", self.choices_for(moves))
         targets = self._targets_menu(picked) if picked else None
         return targets if targets and targets.choices else self._pieces_menu()
+
+    def weighed(self, seat: int, values: Mapping[Move, float], played: Move) -> tuple[Picture, ...]:
+        """From the other side, where the agent's opponent sat."""
+        moves = weighing.ranked(values, played)[: weighing.MOST_ARROWS]
+        routes = [(self._route(move, 1 - seat), values[move]) for move in moves]
+        return (weighing.on_board(self.picture(1 - seat), routes),)
 
     def choices_for(self, moves: Sequence[Move]) -> tuple[Choice, ...]:
         return tuple(Choice(self.notation(move), move) for move in moves)

@@ -73,8 +73,12 @@ class Canvas:
 
 
 def gif(frames: Iterable[Canvas], milliseconds: int, palette: bytes = PALETTE) -> bytes:
-    """It rests on its last frame before it loops."""
-    first, *rest = (frame.image(palette) for frame in frames)
+    return animate((frame.image(palette) for frame in frames), milliseconds)
+
+
+def animate(images: Iterable[Image.Image], milliseconds: int) -> bytes:
+    """A GIF of images that share a palette. It rests on the last before it loops."""
+    first, *rest = images
     file = io.BytesIO()
     durations = [milliseconds] * len(rest) + [_FINAL_FRAME_MS] if rest else 0
     first.save(file, "GIF", append_images=rest, duration=durations, loop=0, optimize=False)

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from matchbox.agents import emulation
-from matchbox.agents.pool import Pool, WorkerFailed
+from matchbox.agents.pool import Pool, Priority, WorkerFailed
 from matchbox.db.database import Database
 from matchbox.errors import Refusal
 from matchbox.services.uptime import Uptime
@@ -34,6 +34,8 @@ class Core:
         self.clock = clock
         self.rng = rng
         self.game_limit = game_limit
+        self.exhibiting: set[int] = set()
+        """The servers for which agents are playing each other."""
         self.uptime = Uptime(self.db, clock, shard_count)
 
     async def start(self) -> None:
@@ -45,6 +47,14 @@ class Core:
         self.pool.close()
         self.emulators.close()
         await self.db.close()
+
+    async def draw(self, job: Callable[..., T], *args: Any) -> T:
+        """For a picture that takes up to a second, which among the emulators would hold up taps."""
+        pool = self.pool if self.pool.ready else self.emulators
+        try:
+            return await pool.run(job, *args, priority=Priority.HINT)
+        except WorkerFailed:
+            raise Refusal("The engine had to restart. Ask again in a moment.") from None
 
     async def emulate(self, job: Callable[..., T], *args: Any) -> T:
         """For someone who is waiting. A job changes nothing, so it is safe to run twice."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from matchbox.agents.roster import OPPONENTS, agent_label, agent_ratings, find_agent
+from matchbox.agents.roster import MINIMAXES, OPPONENTS, agent_label, agent_ratings, find_opponent
 from matchbox.competition.glicko import PROVISIONAL_DEVIATION
 from matchbox.db import matches, members
 from matchbox.db.database import Tx
@@ -209,10 +209,7 @@ async def begin(table: Table) -> None:
 
 
 async def _seat_agent(core: Core, table: Table, name: str | None) -> None:
-    agent = find_agent(name) if name else await _fitting_level(table)
-    if agent not in OPPONENTS:
-        raise Refusal("That agent is only a yardstick. Choose minimax:1 to minimax:8, or minimax.")
-    _guest(table).agent = agent
+    _guest(table).agent = find_opponent(name) if name else await _fitting_level(table)
     await _admit(core, table)
 
 
@@ -221,7 +218,7 @@ async def _fitting_level(table: Table) -> str:
     own = await rating.member_rating(table.tx, member_id, table.match.game, table.now)
     aim = own.value - _NEWCOMER_CAUTION * max(own.deviation - PROVISIONAL_DEVIATION, 0)
     ratings = agent_ratings(table.match.game)
-    return min(OPPONENTS, key=lambda name: abs(ratings[name] - aim))
+    return min(MINIMAXES, key=lambda name: abs(ratings[name] - aim))
 
 
 async def _invite(core: Core, table: Table, guest: Member | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from matchbox.agents import emulation
-from matchbox.agents.pool import Priority, WorkerFailed
+from matchbox.agents.pool import Priority
 from matchbox.db import matches
 from matchbox.db.models import Seat, Status
 from matchbox.errors import Refusal
@@ -73,12 +73,7 @@ async def replay(core: Core, server_id: int, match_id: int, viewer: Person | Non
         if table.match.status is not Status.FINISHED or not may_see:
             raise Refusal("There is no replay until every run on this seed is over.")
         moves = [(move.seat, move.code) for move in await matches.moves(table.tx, match_id)]
-    # It takes up to a second, which in the emulators' own pool holds up everyone's taps.
-    pool = core.pool if core.pool.ready else core.emulators
-    try:
-        return await pool.run(emulation.rerun, *_job(table), moves, priority=Priority.HINT)
-    except WorkerFailed:
-        raise Refusal("The emulator had to restart. Ask for the replay again.") from None
+    return await core.draw(emulation.rerun, *_job(table), moves)
 
 
 async def advance(core: Core, table: Table, seat: Seat, move: Move) -> bytes:

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from matchbox.agents.roster import OPPONENTS, agent_label, agent_ratings
+from matchbox.agents.roster import MINIMAXES, OPPONENTS, agent_label, agent_ratings
 from matchbox.db import matches, members, ratings, scores
 from matchbox.db.models import Standing
 from matchbox.games import GAMES
@@ -135,4 +135,4 @@ def _scores(tallies: list[tuple[str | None, bool, float, int]]) -> dict[str, Sco
 
 def _best_beaten(tallies: list[tuple[str | None, bool, float, int]]) -> str | None:
     beaten = {agent for agent, rated, points, _ in tallies if rated and points == 1}
-    return next((agent_label(agent) for agent in reversed(OPPONENTS) if agent in beaten), None)
+    return next((agent_label(agent) for agent in reversed(MINIMAXES) if agent in beaten), None)

@@ -1,15 +1,19 @@
 """Asking the engine: an agent's move, or a hint. No transaction is open while it searches."""
 
 import logging
+from collections.abc import Collection
 from typing import NamedTuple
 
 from matchbox.agents import worker
 from matchbox.agents.base import Decision
 from matchbox.agents.pool import Priority, WorkerFailed
 from matchbox.db import matches, members
-from matchbox.db.models import Seat
+from matchbox.db.database import Tx
+from matchbox.db.models import Match, Seat
 from matchbox.errors import Refusal
+from matchbox.games import GAMES
 from matchbox.games.base import Move
+from matchbox.games.weighing import ranked
 from matchbox.services import runs
 from matchbox.services.core import Core
 from matchbox.services.finishing import finish_if_over
@@ -21,6 +25,8 @@ log = logging.getLogger(__name__)
 
 OPENING_PLIES = 10
 _RETRY_SECONDS = 10
+_VALUES_KEPT = 24
+"""The largest controller's buttons."""
 _HINTING_AGENT = "minimax"
 
 
@@ -80,7 +86,10 @@ async def _play(table: Table, seat: Seat, choice: _Choice) -> None:
         if snapshot
         else table.state.play(seat.number, decision.move)
     )
-    table.record(seat, [decision.move], after, {"score": decision.score, "line": decision.line})
+    reasons = {key: getattr(decision, key) for key in ("score", "line", "depth", "end_in")}
+    best = ranked(decision.values, decision.move)[:_VALUES_KEPT]
+    reasons["values"] = {move: round(decision.values[move], 3) for move in best}
+    table.record(seat, [decision.move], after, reasons)
     await finish_if_over(table)
 
 
@@ -107,8 +116,14 @@ async def _decide(core: Core, table: Table, seat: int, agent: str, priority: Pri
 
 
 async def _would_assist(table: Table, seat: Seat) -> bool:
-    """Whether whoever is in `seat` must find a move in this position in a rated game anywhere."""
-    if seat.member is None or table.game.is_contest:
+    if seat.member is None:
         return False
-    ids = [member.id for member in await members.everywhere(table.tx, seat.member.user_id)]
-    return await matches.rated_match_awaiting(table.tx, ids, table.match, OPENING_PLIES) is not None
+    return await must_move_in(table.tx, seat.member.user_id, table.match, [table.state.key])
+
+
+async def must_move_in(tx: Tx, user_id: int, besides: Match, keys: Collection[str]) -> bool:
+    """Whether someone is to move in one of these positions, in another rated game anywhere."""
+    if GAMES[besides.game].is_contest:
+        return False
+    ids = [member.id for member in await members.everywhere(tx, user_id)]
+    return await matches.rated_match_awaiting(tx, ids, besides, keys, OPENING_PLIES) is not None

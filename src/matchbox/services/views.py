@@ -122,6 +122,10 @@ class Summary:
         )
 
     @property
+    def has_agent(self) -> bool:
+        return any(player.is_agent for player in self.players)
+
+    @property
     def agent_is_due(self) -> bool:
         return any(player.is_agent and player.due for player in self.players)
 

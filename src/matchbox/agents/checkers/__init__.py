@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from matchbox.agents.checkers import evaluation, node
+from matchbox.agents.checkers import evaluation, node, sketch
 from matchbox.agents.search import hooks
 
 
@@ -24,5 +24,6 @@ CHECKERS = hooks.Engine(
         hooks.stuck_result: node.stuck_result,
         hooks.evaluate: evaluation.evaluate,
         hooks.material: evaluation.material,
+        hooks.sketch: sketch.sketch,
     },
 )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from matchbox.agents.chess import evaluation, exchange, moves, node
+from matchbox.agents.chess import evaluation, exchange, moves, node, sketch
 from matchbox.agents.search import hooks
 
 
@@ -22,6 +22,7 @@ CHESS = hooks.Engine(
         hooks.gain: exchange.gain,
         hooks.evaluate: evaluation.evaluate,
         hooks.material: evaluation.material,
+        hooks.sketch: sketch.sketch,
         hooks.is_drawn: evaluation.is_drawn,
         hooks.stuck_result: evaluation.stuck_result,
     },

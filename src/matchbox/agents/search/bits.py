@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,6 +33,12 @@ def signed(word: int) -> int:
 
 def random_keys(seed: int, *shape: int) -> Any:
     return np.random.default_rng(seed).integers(-(2**63), 2**63, shape, np.int64)
+
+
+@register_jitable(**JIT_OPTIONS)
+def bar(level: int) -> int:
+    """A byte with its lowest `level` bits set, which a network reads better than a number."""
+    return (1 << min(level, 8)) - 1
 
 
 @intrinsic

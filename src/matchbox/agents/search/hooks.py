@@ -88,6 +88,11 @@ def gain(tree: Tree, ply: int, move: int) -> Any:
 
 
 @_hook
+def sketch(tree: Tree, ply: int, replies: Array, view: Array) -> Any:
+    """For the learners: draw the position in a blank view, as the side that just moved sees it."""
+
+
+@_hook
 def is_drawn(tree: Tree, ply: int) -> Any:
     """Whether a rule other than repetition has drawn the game."""
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from matchbox.agents.search import hooks
-from matchbox.agents.surround import evaluation, node
+from matchbox.agents.surround import evaluation, node, sketch
 
 
 class SurroundTree(NamedTuple):
@@ -24,5 +24,6 @@ SURROUND = hooks.Engine(
         hooks.stuck_result: node.stuck_result,
         hooks.evaluate: evaluation.evaluate,
         hooks.material: node.nothing,
+        hooks.sketch: sketch.sketch,
     },
 )

@@ -8,11 +8,12 @@ from matchbox.bot.commands import (
     personal,
     records,
     runs,
+    showcase,
     starting,
     table,
 )
 
-_MODULES = (starting, moving, table, runs, daily, records, personal, admin, guide)
+_MODULES = (starting, moving, table, runs, daily, records, showcase, personal, admin, guide)
 
 COMMANDS = [command for module in _MODULES for command in module.COMMANDS]
 TAPS = {action: handler for module in _MODULES for action, handler in module.TAPS.items()}

@@ -23,6 +23,10 @@ Tap a piece under the board, then where it goes. Or type it: `/move e4`, `/move 
 Both sides play the same seed in private, and the higher score wins. `/daily` is one seed a day \
 for the whole server. `/help game:` gives any game's rules.
 
+**Agents**
+Minimax looks ahead. Q-learning and DQN have taught themselves. `/agents` introduces them, and \
+`/watch` sets two against each other. **Why?** under a casual or finished game shows their reasons.
+
 **Climb**
 `/leaderboard` and `/profile` show this server's ratings. A **?** marks one that is still settling.
 Games are rated unless you choose `rated: False`, which allows hints and takebacks.

@@ -1,7 +1,7 @@
 """Solo runs on one seed, one for each seat. The higher score wins."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Self
@@ -23,6 +23,7 @@ from matchbox.games.base import (
 from matchbox.games.dice import deal_seed, read_seed
 from matchbox.games.records import json_record
 from matchbox.games.typed_text import move_text, position_text
+from matchbox.games.weighing import on_controller
 
 STOP: Move = "stop"
 """Ends a run with the score that it has. It is never offered, and needs no emulator."""
@@ -158,6 +159,10 @@ class Contest(State):
     def picture(self, seat: int, picked: str = "") -> Picture:
         return reel.still(self.cabinet, self.machine(seat), seat, self.taps_left(seat))
 
+    def weighed(self, seat: int, values: Mapping[Move, float], played: Move) -> tuple[Picture, ...]:
+        names = {move: self.cabinet.spell(move) for move in self.cabinet.labels}
+        return self.picture(seat), on_controller(self.menu(seat), names, values, played)
+
     def diagram(self, seat: int) -> str:
         machine = self.machine(seat)
         return f"{machine.diagram()}\n{reel.status(machine, self.taps_left(seat))}"
@@ -186,6 +191,12 @@ class Contest(State):
         for seat, move in moves:
             state = state.play(seat, move, films[seat])
         return reel.replay(self.cabinet, films)
+
+
+def cabinet_of(game: Game, classic: bool) -> Cabinet:
+    start = game.start(f"0 {CLASSIC if classic else SOLO}")
+    assert isinstance(start, Contest)
+    return start.cabinet
 
 
 def _saved(value: Any) -> Any:

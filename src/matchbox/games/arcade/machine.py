@@ -29,6 +29,11 @@ class Machine(ABC):
         self.score = self.steps = 0
         self.over = False
 
+    @property
+    def idle(self) -> bool:
+        """Whether play is waiting for a serve."""
+        return False
+
     @abstractmethod
     def press(self, move: Move, film: list[Shot] | None = None) -> None:
         """Play one move, adding its frames to `film`."""
@@ -92,6 +97,10 @@ class Cabinet(ABC):
     @abstractmethod
     def read_moves(self, text: str) -> list[Move]:
         """The taps in lower-case text. Raises `UnreadableMove` or `IllegalMove`."""
+
+    def spell(self, move: Move) -> str:
+        """Its label in plain letters, for a picture."""
+        return move
 
     @abstractmethod
     def slips(self, move: Move) -> list[Move]:

@@ -22,7 +22,7 @@ def picture(
     selected = routes[0][0] if routes else None
     targets = sorted({stop for route in routes for stop in route[1:]})
     grid = []
-    for square in _reading_order(seat):
+    for square in reading_order(seat):
         shade = tiles.Shade.TRAIL if square in trail else tiles.Shade.PLAIN
         grid.append(
             tiles.tile(
@@ -48,11 +48,11 @@ def picture(
 
 def diagram(position: Position, seat: int) -> str:
     pieces = _letters(position)
-    cells = [f"{pieces.get(at, '.') + str(at) if at else '':<3}" for at in _reading_order(seat)]
+    cells = [f"{pieces.get(at, '.') + str(at) if at else '':<3}" for at in reading_order(seat)]
     return "\n".join("".join(cells[start : start + 8]).rstrip() for start in range(0, 64, 8))
 
 
-def _reading_order(seat: int) -> list[int]:
+def reading_order(seat: int) -> list[int]:
     """Square numbers from the top left as `seat` sees them, with 0 for a light square."""
     squares = [place // 2 + 1 if (place // 8 + place) % 2 else 0 for place in range(64)]
     return squares if seat == rules.WHITE else squares[::-1]

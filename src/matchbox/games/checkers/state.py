@@ -82,6 +82,9 @@ class CheckersState(BoardState):
     def _read(self, text: str) -> Move:
         return typed.read_move(self.now, self.moves, text)
 
+    def _route(self, move: Move, seat: int) -> list[int]:
+        return [drawing.reading_order(seat).index(square) for square in route(move)]
+
     def _starting_with(self, picked: str) -> list[Move]:
         return [move for move in self.moves if picked in (move, str(route(move)[0]))]
 

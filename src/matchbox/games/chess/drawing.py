@@ -24,7 +24,7 @@ def picture(
     trail = (last_move[:2], last_move[2:4]) if last_move else ()
     in_check = board.king(board.turn) if board.is_check() else None
     grid = []
-    for place, square in enumerate(_reading_order(side)):
+    for place, square in enumerate(reading_order(side)):
         name, piece = chess.square_name(square), pieces.get(square)
         if name == selected:
             shade = tiles.Shade.SELECTED
@@ -53,7 +53,7 @@ def picture(
 
 
 def diagram(board: chess.Board, side: chess.Color) -> str:
-    squares = _reading_order(side)
+    squares = reading_order(side)
     lines = []
     for row in (squares[start : start + 8] for start in range(0, 64, 8)):
         cells = (str(board.piece_at(square) or ".") for square in row)
@@ -62,7 +62,7 @@ def diagram(board: chess.Board, side: chess.Color) -> str:
     return "\n".join(lines)
 
 
-def _reading_order(side: chess.Color) -> list[chess.Square]:
+def reading_order(side: chess.Color) -> list[chess.Square]:
     squares = list(chess.SQUARES_MIRRORED)
     return squares if side == chess.WHITE else squares[::-1]
 

@@ -116,6 +116,10 @@ class ChessState(BoardState):
     def _read(self, text: str) -> Move:
         return typed.read_move(self.board, text).uci()
 
+    def _route(self, move: Move, seat: int) -> list[int]:
+        order = drawing.reading_order(_COLORS[seat])
+        return [order.index(chess.parse_square(name)) for name in (move[:2], move[2:4])]
+
     def _pieces_menu(self) -> Menu:
         origins = {chess.parse_square(move[:2]) for move in self.moves}
         pieces = [(self.board.piece_type_at(square) or 0, square) for square in origins]

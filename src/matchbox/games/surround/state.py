@@ -1,7 +1,7 @@
 """A Surround game: two trails, and the choices that are waiting for each other."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -20,6 +20,7 @@ from matchbox.games.base import (
 from matchbox.games.dice import Dice, read_seed
 from matchbox.games.surround import drawing, rules
 from matchbox.games.typed_text import DIRECTIONS, move_text, position_text
+from matchbox.games.weighing import on_controller
 
 WAYS = ("left", "up", "down", "right")
 _BY_LETTER = {way[0]: way for way in WAYS}
@@ -134,6 +135,10 @@ class SurroundState(State):
     def pictures(self, seat: int, picked: str = "") -> tuple[Picture, ...]:
         moved = [drawing.animation(self.blocks, self.trails, self._crashed)] if self._turns else []
         return (*moved, self.picture(seat))
+
+    def weighed(self, seat: int, values: Mapping[Move, float], played: Move) -> tuple[Picture, ...]:
+        keys = on_controller(self.menu(seat), {way: way for way in WAYS}, values, played)
+        return self.picture(seat), keys
 
     def diagram(self, seat: int) -> str:
         return drawing.diagram(self.blocks, self.trails)

@@ -151,6 +151,9 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("matches", schema=None) as batch_op:
         batch_op.create_index(
+            batch_op.f("ix_matches_server_id_game"), ["server_id", "game"], unique=False
+        )
+        batch_op.create_index(
             batch_op.f("ix_matches_daily_id"),
             ["daily_id"],
             unique=False,

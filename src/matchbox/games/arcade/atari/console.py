@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, Self
 
+import numpy as np
+
 from matchbox.games.arcade.atari import drawing
 from matchbox.games.arcade.atari.cartridges import SLOTS, Ale, Cartridge, Point
 from matchbox.games.arcade.atari.emulator import (
@@ -19,13 +21,15 @@ from matchbox.games.arcade.atari.emulator import (
 )
 from matchbox.games.arcade.machine import CONTEST_LIVES, Cabinet, Machine, Shot
 from matchbox.games.base import Choice, IllegalMove, Menu, Move, UnreadableMove
-from matchbox.games.canvas import Canvas
+from matchbox.games.canvas import Canvas, Pixels
 from matchbox.games.dice import Dice
 
 CONTEST_FRAMES = 30_000
 CLASSIC_FRAMES = 108_000
 FRAME_SKIP = 4
 STICKINESS = 0.25
+GLIMPSES = 4
+"""The pictures that a network is shown at once, so that it can see motion."""
 
 _CLASSIC_ACTIONS = {"wait": NOOP, "fire": FIRE, "right": RIGHT, "left": LEFT}
 _CLASSIC_HOLD = 2
@@ -44,6 +48,10 @@ class AtariMachine(Machine):
         self.cartridge = cartridge
         self.state = emulator(cartridge.rom).power_on
         self.trail: Sequence[Point] = ()
+
+    @property
+    def idle(self) -> bool:
+        return not self.trail
 
     def restored(self) -> Ale:
         ale = emulator(self.cartridge.rom).ale
@@ -70,6 +78,8 @@ class ClassicMachine(AtariMachine):
         super().__init__(cartridge, seed, 1)
         self.lives = max(self.restored().lives(), 1)
         self.last_action = NOOP
+        self.paddles = (0, 0)
+        self.recent: Sequence[Pixels] = ()
 
     def press(self, move: Move, film: list[Shot] | None = None) -> None:
         ale, dice = self.restored(), Dice(self.seed, self.steps)
@@ -81,7 +91,24 @@ class ClassicMachine(AtariMachine):
         self.over = ale.game_over() or self.steps >= CLASSIC_FRAMES
         self.lives = 0 if ale.game_over() else max(ale.lives(), 1)
         self.state = ale.cloneState()
+        self._remember(ale)
         self._record(ale, film)
+
+    def glimpse(self) -> Pixels:
+        """The last few screens, the earliest first."""
+        if not self.recent:
+            twin = self.copy()
+            twin.press("wait")
+            return twin.glimpse()
+        frames = [*[self.recent[0]] * GLIMPSES, *self.recent][-GLIMPSES:]
+        return np.stack(frames, axis=-1).astype(np.uint8, copy=False)
+
+    def _remember(self, ale: Ale) -> None:
+        ram = bytes(ale.getRAM())
+        ball = self.cartridge.ball(ram)
+        self.trail = (*self.trail[-1:], ball) if ball else ()
+        self.paddles = (self.paddles[-1], self.cartridge.paddle(ram))
+        self.recent = (*self.recent[1 - GLIMPSES :], drawing.glimpse(ale))
 
     def branches(self) -> Iterator[tuple[Move, Self]]:
         for move in _CLASSIC_ACTIONS:
@@ -137,6 +164,13 @@ class ContestMachine(AtariMachine):
 
     def still(self) -> tuple[Canvas, str]:
         return drawing.still(self.cartridge, self.screen(), () if self.over else self.trail)
+
+    def glimpse(self) -> Pixels:
+        """The screen, and the ball's trail as a member's still marks it."""
+        ale, trail = self.restored(), self.trail or ((0, 0),)
+        ale.act(NOOP)
+        marks = (drawing.spot(trail[at]) for at in (0, len(trail) // 2, -1))
+        return np.stack([drawing.glimpse(ale), *marks], axis=-1)
 
     def _turn_knob(self, ale: Ale, slot: int) -> None:
         """The console's paddles are knobs, and one strong push turns one any distance."""

@@ -6,15 +6,31 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from matchbox.games.arcade.atari.cartridges import SLOTS, Ale, Cartridge, Point
-from matchbox.games.canvas import Canvas, Ink
+from matchbox.games.canvas import Canvas, Ink, Pixels
 
 SCALE = 3
+GLIMPSE_SIZE = 40
+_COURT = (0, 34, 160, 194)
+_SHRINK = 4
 _MARGIN = 36
 _ARROW_LENGTH, _ARROW_HEAD = 66, 14
 
 
 def screen(cartridge: Cartridge, ale: Ale) -> Canvas:
     return Canvas(ale.getScreen()[cartridge.rows])
+
+
+def glimpse(ale: Ale) -> Pixels:
+    """The court, small and grey, for a network."""
+    return np.asarray(Image.fromarray(ale.getScreenGrayscale()).reduce(_SHRINK, _COURT))
+
+
+def spot(ball: Point) -> Pixels:
+    """A mark at the scale of a glimpse, shaded so that its centre is exact."""
+    x, y = (ball[0] - _COURT[0]) / _SHRINK, (ball[1] - _COURT[1]) / _SHRINK
+    cells = np.arange(GLIMPSE_SIZE)
+    across, down = (np.maximum(1 - abs(cells - centre) / 2, 0) for centre in (x, y))
+    return np.asarray(255 * np.outer(down, across), np.uint8)
 
 
 def still(cartridge: Cartridge, plain: Canvas, trail: Sequence[Point]) -> tuple[Canvas, str]:

@@ -34,6 +34,7 @@ _CRASH_FRAMES = 4
 _SYMBOLS = {"l": "←", "r": "→", "u": "↑", "d": "↓", "f": "🔥", "w": "⏸"}
 _WORDS = DIRECTIONS | {"fire": "f", "shoot": "f", "🔥": "f", "wait": "w", "stay": "w", "⏸": "w"}
 _WORDS |= {"f": "f", "w": "w"}
+_NAMES = {letter: word for word, letter in reversed(_WORDS.items())}
 _ITEM = re.compile(rf"({'|'.join(sorted(_WORDS, key=len, reverse=True))}) ?[x×*]? ?(\d*)[ ,;.+]*")
 
 
@@ -155,6 +156,9 @@ class MinatarCabinet(Cabinet):
             raise IllegalMove(f"The controls are {self._controls()}. None was played.")
         return moves
 
+    def spell(self, move: Move) -> str:
+        return f"{_NAMES[move[0]]} {move[1:]}"
+
     def slips(self, move: Move) -> list[Move]:
         place = self.holds.index(int(move[1:]))
         near = self.holds[max(place - 1, 0) : place + 2]
@@ -162,8 +166,7 @@ class MinatarCabinet(Cabinet):
         return others or ["w1"]
 
     def _controls(self) -> str:
-        names = {letter: word for word, letter in reversed(_WORDS.items())}
-        actions = ", ".join(f"{letter} ({names[letter]})" for letter in self.title.actions)
+        actions = ", ".join(f"{letter} ({_NAMES[letter]})" for letter in self.title.actions)
         return f"{actions}, each held for {', '.join(map(str, self.holds))} steps"
 
 

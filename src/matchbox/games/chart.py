@@ -1,0 +1,30 @@
+"""The look of a chart, which reads on a phone in either of Discord's themes."""
+
+import io
+from typing import Any
+
+COLOURS = ("#7fb2ff", "#ffc857", *(f"C{place}" for place in range(2, 10)))
+INK = "#dbdee1"
+_BACKGROUND, _GRID = "#2b2d31", "#43464d"
+
+
+def chart_axes(across: str) -> Any:
+    """Slow the first time, as matplotlib loads."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    figure = Figure((6.4, 3.6), facecolor=_BACKGROUND)
+    axes = figure.add_axes((0.125, 0.18, 0.845, 0.77), facecolor=_BACKGROUND)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.set_xlabel(across, color=INK, fontsize=14)
+    axes.tick_params(colors=INK, labelsize=14, length=0, pad=6)
+    axes.grid(axis="y", color=_GRID)
+    axes.set_frame_on(False)
+    return axes
+
+
+def chart_png(axes: Any) -> bytes:
+    png = io.BytesIO()
+    axes.figure.savefig(png, format="png")
+    return png.getvalue()

@@ -1,0 +1,115 @@
+"""The agents on show: who they are, and games between them. Nothing here is stored or rated."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+from matchbox.agents import learner_subject, showing
+from matchbox.agents.pool import Priority, WorkerFailed
+from matchbox.agents.roster import (
+    LEARNERS,
+    OPPONENTS,
+    agent_label,
+    agent_method,
+    agent_ratings,
+    agent_version,
+    find_opponent,
+)
+from matchbox.db import matches
+from matchbox.errors import Refusal
+from matchbox.games.arcade.contest import CLASSIC
+from matchbox.games.base import Game, Move, Picture, State
+from matchbox.services.core import Core
+from matchbox.services.servers import settings
+from matchbox.services.standings import Score
+
+MOST_MOVES = 400
+MOST_CLASSIC_STEPS = 1200
+MOST_SECONDS = 90
+MOST_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Portrait:
+    label: str
+    method: str
+    rating: int
+    version: str
+    record: Score
+    """The agent's own wins, draws and losses against this server's members."""
+
+
+@dataclass(frozen=True)
+class Exhibition:
+    game: Game
+    labels: tuple[str, ...]
+    end: State
+    """If anyone is still due, the game was cut short at one of the limits."""
+    picture: Picture
+
+
+async def portraits(core: Core, server_id: int, game: Game) -> list[Portrait]:
+    async with core.db.read() as tx:
+        counts = Counter(await matches.agent_results(tx, server_id, game.name))
+    return [
+        Portrait(
+            agent_label(name),
+            agent_method(name, game.is_contest),
+            agent_ratings(game.name)[name],
+            agent_version(name, game.name),
+            Score(*(counts[name, points] for points in (1, 0.5, 0))),
+        )
+        for name in OPPONENTS
+    ]
+
+
+def cast(game: Game, first: str | None, second: str | None, classic: bool) -> tuple[str, ...]:
+    """The agents for each seat. By default the two learners meet."""
+    learner_subject(game, LEARNERS[0], classic)  # Only a solo game has classic rules.
+    if classic and second:
+        raise Refusal("A classic run has one player. Leave out second, or classic.")
+    names = (first or LEARNERS[1], second or LEARNERS[0])
+    return tuple(map(find_opponent, names[: 1 if classic else 2]))
+
+
+async def admit(core: Core, server_id: int, game: Game) -> None:
+    """Refuse what `exhibit` would, while the answer can still be a private one."""
+    if game.name not in (await settings(core, server_id)).games:
+        raise Refusal(f"{game.title} is switched off in this server.")
+    if not core.pool.ready:
+        raise Refusal("The engine is warming up. Ask again in a moment.")
+    _require_room(core, server_id)
+
+
+async def exhibit(core: Core, server_id: int, game: Game, agents: tuple[str, ...]) -> Exhibition:
+    """One agent alone plays under classic rules."""
+    _require_room(core, server_id)
+    core.exhibiting.add(server_id)
+    try:
+        classic, start = len(agents) == 1, game.deal(core.rng)
+        start = f"{start} {CLASSIC}" if classic else start
+        moves = await _play(core, game, agents, classic, game.start(start))
+        picture, end = await core.draw(showing.animate, game.name, start, moves)
+    except WorkerFailed:
+        raise Refusal("The engine had to restart. Ask again in a moment.") from None
+    finally:
+        core.exhibiting.discard(server_id)
+    return Exhibition(game, tuple(map(agent_label, agents)), game.restore(end), picture)
+
+
+def _require_room(core: Core, server_id: int) -> None:
+    if server_id in core.exhibiting or len(core.exhibiting) >= MOST_AT_ONCE:
+        raise Refusal("The agents are already putting on a show. Ask again in a minute.")
+
+
+async def _play(
+    core: Core, game: Game, agents: tuple[str, ...], classic: bool, state: State
+) -> list[tuple[int, Move]]:
+    moves: list[tuple[int, Move]] = []
+    most, until = MOST_CLASSIC_STEPS if classic else MOST_MOVES, time.monotonic() + MOST_SECONDS
+    while state.due and len(moves) < most and time.monotonic() < until:
+        job = (game.name, agents, classic, state.snapshot(), core.rng.getrandbits(63))
+        more, snapshot = await core.pool.run(showing.play_on, *job, priority=Priority.BACKGROUND)
+        moves += more
+        state = game.restore(snapshot)
+    return moves[:most]

@@ -1,0 +1,1 @@
+"""Learning to play. Nothing here needs a database or Discord."""

@@ -1,0 +1,29 @@
+"""Where DQN trains, and in what precision."""
+
+from typing import NamedTuple
+
+import torch
+
+
+class Device(NamedTuple):
+    torch_device: torch.device
+    mixed: bool
+    """bfloat16 has float32's range, so the loss needs no scaling."""
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.torch_device.type, torch.bfloat16, enabled=self.mixed)
+
+    def __str__(self) -> str:
+        on_gpu = self.torch_device.type == "cuda"
+        name = torch.cuda.get_device_name(self.torch_device) if on_gpu else "the CPU"
+        return f"{name}, in {'bfloat16' if self.mixed else 'float32'}"
+
+
+def best_device() -> Device:
+    """Emulated bfloat16 is slower than float32, so it is used only where it is native."""
+    # Batches this small gain little from threads, and one thread makes a run repeatable.
+    torch.set_num_threads(1)
+    if torch.cuda.is_available():
+        return Device(torch.device("cuda"), torch.cuda.is_bf16_supported(including_emulation=False))
+    torch.set_flush_denormal(True)
+    return Device(torch.device("cpu"), torch.cpu._is_avx512_bf16_supported())
