@@ -26,6 +26,8 @@ async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterato
         update={"data_dir": settings.data_dir / "demo", "database_url": None, "shard_count": 1}
     )
     bot = create_bot(own)
+    # Left to its own timer, the bot's chores would hold up whichever click met them.
+    bot.ticker.change_interval(hours=_NEVER_HOURS)
     async with simcord.run(bot, check_errors=False, settle_timeout=_SETTLE_SECONDS) as env:
         # Made while the simulated clock is at its start, these get the same ids at every run.
         server = env.create_guild("Matchbox demo")
@@ -33,8 +35,6 @@ async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterato
         managers = server.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
         viewers = [server.add_member(env.create_user(name)) for name in MEMBERS]
         viewers.append(server.add_member(env.create_user("Admin"), roles=[managers]))
-        # Left to its own timer, the bot's chores would hold up whichever click met them.
-        bot.ticker.change_interval(hours=_NEVER_HOURS)
         _catch_up(env)
         env.backend.edit_bot_profile("Matchbox")
         await viewers[-1].slash(channel, "admin play-button")
