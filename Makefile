@@ -8,7 +8,7 @@ run demo: .venv/.installed
 	@$(BIN)/matchbox $@
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -99,6 +99,7 @@ async def test_the_daily_is_announced_played_and_won(server):
 
 async def test_a_slow_emulator_is_acknowledged_first_and_answered_after(server):
     view = private(await server.slash(server.ann, "play", game="asterix"))
-    server.env.bot.core.emulators.before_job = lambda: asyncio.sleep(2)
+    pauses = iter([2])
+    server.env.bot.core.emulators.before_job = lambda: asyncio.sleep(next(pauses, 0))
     assert (await server.tap(server.ann, "⏸1", on=view)).deferred
     assert "taps left 59" in controller(server, server.ann).attachments[1].description

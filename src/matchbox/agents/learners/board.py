@@ -39,7 +39,7 @@ def board_sense(game: str) -> BoardSense:
         layout=layout,
         architecture=architecture,
         patterns=(*patterns(layout), *_endings(layout)),
-        tolerance=0.003,
+        tolerance=0.006 if game == "chess" else 0.003,
     )
 
 
