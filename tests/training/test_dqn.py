@@ -28,34 +28,34 @@ def replay(n=1, capacity=8, views=8, device="cpu"):
 
 def contents(memory):
     """By each transition's state: its return, its discount and the views after it."""
-    _, sample = memory.sample(400)
-    afters = sample.after_views[:, 0].split(sample.after_counts.tolist())
+    _, sample = memory.sample(400, memory.widest)
+    afters = [v[:n, 0] for v, n in zip(sample.after_views, sample.after_counts, strict=True)]
     rows = zip(sample.views[:, 0], sample.returns, sample.discounts, afters, strict=True)
     return {int(s): (float(r), float(d), after.tolist()) for s, r, d, after in rows}
 
 
 def lookup(values):
-    return lambda views: torch.tensor([values[int(each)] for each in views])
+    return lambda views: torch.tensor([values[int(each)] for each in views], device=views.device)
+
+
+def padded(*decisions):
+    """The views that follow each transition, filled out with state 0, and how many are real."""
+    rows = [view(*states, *[0] * (2 - len(states))) for states in decisions]
+    return torch.tensor(np.stack(rows)), torch.tensor([len(states) for states in decisions])
 
 
 def test_the_online_network_picks_and_the_target_network_values():
     online = lookup({1: [1.0, 5.0], 2: [-3.0, -4.0], 3: [-2.0, -9.0], 4: [0.0, 0.0]})
     target = lookup({1: [100.0, 2.0], 2: [50.0, 50.0], 3: [-6.0, 70.0], 4: [9.0, 9.0]})
-    sample = Sample(
-        *(None, None),
-        returns=torch.tensor([1.0, 2.0, 3.0]),
-        discounts=torch.tensor([0.5, 0.25, 0.0]),
-        after_views=torch.tensor(view(1, 2, 3, 4)),
-        after_counts=torch.tensor([1, 2, 1]),
-        weights=None,
-    )
+    returns, discounts = torch.tensor([1.0, 2.0, 3.0]), torch.tensor([0.5, 0.25, 0.0])
+    sample = Sample(None, None, returns, discounts, *padded([1], [2, 3], [4]), None)
     assert targets(online, target, sample).tolist() == [1 + 0.5 * 2, 2 + 0.25 * -6, 3]
 
 
-def test_an_option_that_does_not_exist_is_never_the_best():
-    values = lookup({1: [-5.0], 2: [-1.0], 3: [-2.0]})
-    after = torch.tensor(view(1, 2, 3)), torch.tensor([1, 2])
-    sample = Sample(None, None, torch.zeros(2), torch.ones(2), *after, None)
+def test_an_option_that_does_not_exist_is_never_the_best(device):
+    values = lookup({0: [99.0], 1: [-5.0], 2: [-1.0], 3: [-2.0]})
+    columns = torch.zeros(2), torch.ones(2), *padded([1], [2, 3])
+    sample = Sample(None, None, *(each.to(device.torch_device) for each in columns), None)
     assert targets(values, values, sample).tolist() == [-5, -1]
 
 
@@ -87,7 +87,7 @@ def test_sampling_follows_the_priorities_and_the_weights_undo_it(device):
     memory.add(batch(*(step(state, 0, 0, 0, 1) for state in (1, 2, 3))))
     memory.reprioritise(torch.arange(3, device=on), torch.tensor([1.0, -4, 25], device=on))
     memory.add(batch(step(4, 0, 0, 0, 1)))
-    _, sample = memory.sample(1300)
+    _, sample = memory.sample(1300, 1)
     states = sample.views[:, 0].tolist()
     assert Counter(states) == pytest.approx({1: 100, 2: 200, 3: 500, 4: 500}, abs=2)
     weights = dict(zip(states, sample.weights.tolist(), strict=True))
@@ -121,7 +121,31 @@ def test_a_snapshot_carries_on_exactly(device):
     for _ in range(7):
         first.learn(one, pace=1)
     second.restore(first.snapshot())
-    assert [first.learn(one, 1) for _ in range(9)] == [second.learn(one, 1) for _ in range(9)]
+    losses = [[float(each.learn(one, 1)) for _ in range(9)] for each in (first, second)]
+    assert losses[0] == losses[1]
+
+
+def test_late_transitions_with_more_options_and_stored_ones_are_learned_from(device):
+    stored = [step(3, 0, 2, 0, 1)] * 4096
+    learner = DeepQLearner(network_sense("a"), SMALL, stored, 1, device)
+    for turn in range(400):
+        late = [step(1, 0, 0, 0.5, 2, 2, 3)] * (turn > 20)
+        learner.learn(batch(step(2, 0, -1, 0, 1), *late), pace=1 - turn / 400)
+    assert learner.values(view(1, 2, 3))[:, 0] == pytest.approx([1, -1, 2], abs=0.05)
+
+
+def test_at_no_pace_nothing_is_learned(device):
+    learner = DeepQLearner(network_sense("ab"), SMALL, [], 1, device)
+    for _ in range(10):
+        learner.learn(CHAIN, pace=1)
+    before = learner.values(view(1, 2)).tolist()
+    learner.learn(CHAIN, pace=0)
+    assert learner.values(view(1, 2)).tolist() == before
+
+
+def test_an_infinite_reward_shows_in_the_loss(device):
+    learner = DeepQLearner(network_sense("a"), replace(SMALL, updates=6), [], 1, device)
+    assert not np.isfinite(float(learner.learn(batch(step(1, 0, np.inf, 0.5, 1)), pace=1)))
 
 
 def test_it_says_where_it_trains():

@@ -64,7 +64,7 @@ def test_a_seed_and_a_step_count_give_one_model(tmp_path, learner):
 def test_a_stopped_run_resumes_where_it_was(tmp_path, learner):
     subject = Subject("invaders", learner)
     stopped = small_run(tmp_path / "m", subject)
-    assert len(list(islice(stopped.train(), 30))) == 30
+    assert len(list(islice(stopped.train(), 31))) == 31
     stopped.save()
     resumed = small_run(tmp_path / "m", subject)
     assert resumed.resumed and (resumed.steps, resumed.curve) == (240, stopped.curve)
@@ -76,7 +76,7 @@ def test_a_stopped_run_resumes_where_it_was(tmp_path, learner):
 def test_another_command_loses_neither_the_checkpoint_nor_the_model(tmp_path):
     subject, out = Subject("invaders", "qlearning"), tmp_path / "m"
     stopped = small_run(out, subject)
-    assert len(list(islice(stopped.train(), 30))) == 30
+    assert len(list(islice(stopped.train(), 31))) == 31
     stopped.save()
     finish(small_run(out, subject, steps=8, parent=out, command="shorter"))
     card, trained = Model.load(out, subject).card, out.read_bytes()

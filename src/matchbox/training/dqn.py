@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Sequence
+from typing import SupportsFloat
 
 import numpy as np
 import torch
@@ -22,13 +23,18 @@ _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 @torch.no_grad()
 def targets(online: Network, target: Network, sample: Sample) -> Tensor:
     """The online network picks among the legal options that follow, and the target values it."""
-    counts, values = sample.after_counts, online(sample.after_views)
-    outputs = values.shape[1]
-    legal = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
-    options = values.new_full((*legal.shape, outputs), -math.inf)
-    options[legal] = values
-    best = options.flatten(1).argmax(dim=1)
-    views = sample.after_views.index_select(0, counts.cumsum(0) - counts + best // outputs)
+    after, counts = sample.after_views, sample.after_counts
+    count, width, _ = after.shape
+    legal = torch.arange(width, device=counts.device) < counts[:, None]
+    if after.is_cuda or width == 1:  # Here the padding costs less than leaving it out would.
+        options = online(after.flatten(0, 1)).view(count, width, -1)
+    else:
+        values = online(after[legal])
+        options = values.new_empty(count, width, values.shape[1]).index_put_((legal,), values)
+    outputs = options.shape[2]
+    best = options.masked_fill(~legal[:, :, None], -math.inf).flatten(1).argmax(dim=1)
+    rows = torch.arange(count, device=counts.device) * width + best // outputs
+    views = after.flatten(0, 1).index_select(0, rows)
     future: Tensor = target(views).gather(1, (best % outputs)[:, None])[:, 0]
     return sample.returns + sample.discounts * future
 
@@ -41,9 +47,13 @@ class DeepQLearner:
         self.device, self._recipe, self._sense = device, recipe, sense
         self.judge = Network(sense).to(device.torch_device)
         self._target = copy.deepcopy(self.judge).requires_grad_(False)
-        self._optimiser = torch.optim.Adam(self.judge.parameters(), fused=True, eps=1e-6)
+        self._rate = torch.tensor(recipe.learning_rate, device=device.torch_device)
+        self._optimiser = torch.optim.Adam(
+            self.judge.parameters(), self._rate, eps=1e-6, fused=True, capturable=device.is_gpu
+        )
+        self._batch = recipe.batch * (recipe.gpu_batches if device.is_gpu else 1)
         self._generator = torch.Generator(device.torch_device).manual_seed(seed)
-        self._updates = 0
+        self._updates = self._width = 0
         self._fresh = self._replay(recipe.capacity, recipe.capacity * recipe.views_each)
         self._stored = self._replay(len(stored), sum(len(each.after) for each in stored))
         if stored:
@@ -53,30 +63,33 @@ class DeepQLearner:
         with self.device.autocast():
             return self.judge.values(views)
 
-    def learn(self, fresh: Transitions, pace: float) -> float:
+    def learn(self, fresh: Transitions, pace: float) -> SupportsFloat:
         recipe = self._recipe
         self._fresh.add(fresh)
         if len(self._fresh) < recipe.warm_up:
             return 0
-        if self._sense.layout.grey and not self.judge.backdrop.any():
+        if not self._updates and self._sense.layout.grey and not self.judge.backdrop.any():
             self._take_backdrop()
-        self._optimiser.param_groups[0]["lr"] = recipe.learning_rate * pace
+        if self._width < (widest := max(self._fresh.widest, self._stored.widest)):
+            self._width = widest
+            self._routine = self.device.routine(self._update, self._generator)
+        self._rate.fill_(recipe.learning_rate * pace)
         for _ in range(recipe.updates):
-            loss = self._update()
-            if not math.isfinite(loss):
-                break
+            loss = self._routine()
+            self._updates += 1
+            if self._updates % recipe.target_period == 0:
+                self._target.load_state_dict(self.judge.state_dict())
         return loss
 
-    def _update(self) -> float:
-        old = stored_count(self._recipe.batch, len(self._stored))
-        shares = [(self._fresh, self._recipe.batch - old), (self._stored, old)][: 1 + bool(old)]
-        rows, samples = zip(*(replay.sample(count) for replay, count in shares), strict=True)
+    def _update(self) -> Tensor:
+        old = stored_count(self._batch, len(self._stored))
+        shares = [(self._fresh, self._batch - old), (self._stored, old)][: 1 + bool(old)]
+        drawn = (replay.sample(count, self._width) for replay, count in shares)
+        rows, samples = zip(*drawn, strict=True)
         sample = Sample(*map(torch.cat, zip(*samples, strict=True))) if old else samples[0]
 
         with self.device.autocast():
             wanted = targets(self.judge, self._target, sample)
-        # Apart, or autocast could reuse weights that it had cast with no gradient.
-        with self.device.autocast():
             found = self.judge(sample.views).gather(1, sample.outputs[:, None])[:, 0]
         losses = torch.nn.functional.huber_loss(found, wanted, reduction="none")
         loss = (sample.weights * losses).mean()
@@ -87,10 +100,8 @@ class DeepQLearner:
         errors = (wanted - found.detach()).split([count for _, count in shares])
         for (replay, _), its_rows, its_errors in zip(shares, rows, errors, strict=True):
             replay.reprioritise(its_rows, its_errors)
-        self._updates += 1
-        if self._updates % self._recipe.target_period == 0:
-            self._target.load_state_dict(self.judge.state_dict())
-        return loss.item()
+        mean: Tensor = loss.detach()
+        return mean
 
     def begin_from(self, weights: Weights) -> None:
         self.judge.load(weights)
@@ -109,7 +120,7 @@ class DeepQLearner:
             prefix = f"{role}/"
             return {k.removeprefix(prefix): v for k, v in snapshot.items() if k.startswith(prefix)}
 
-        self._updates = int(snapshot["updates"][0])
+        self._updates, self._width = int(snapshot["updates"][0]), 0
         self.judge.load(under("online"))
         self._target.load(under("target"))
         # The fused step needs each moment laid out in memory as its parameter is.
@@ -125,6 +136,6 @@ class DeepQLearner:
 
     def _take_backdrop(self) -> None:
         """The mean screen. Without it a small ball is lost against everything that stands still."""
-        mean = self._fresh.sample(self._recipe.warm_up)[1].views.float().mean(dim=0)
+        mean = self._fresh.sample(self._recipe.warm_up, 1)[1].views.float().mean(dim=0)
         self.judge.backdrop.copy_(mean)
         self._target.backdrop.copy_(mean)

@@ -1,7 +1,7 @@
 """What the training loop asks of a learner."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, SupportsFloat
 
 from matchbox.agents.learners.model import Subject, Weights
 from matchbox.agents.learners.player import Judge, sense_of
@@ -20,8 +20,11 @@ class Learner(Protocol):
 
     def values(self, views: Views) -> Values: ...
 
-    def learn(self, fresh: Transitions, pace: float) -> float:
-        """Returns the loss. `pace` is the share of the recipe's learning rate to use."""
+    def learn(self, fresh: Transitions, pace: float) -> SupportsFloat:
+        """`pace` is the share of the recipe's learning rate to use.
+
+        Returns the loss. A GPU may still be at work, and then reading the loss waits for it.
+        """
 
     def begin_from(self, weights: Weights) -> None: ...
 

@@ -23,7 +23,9 @@ class Sample(NamedTuple):
     discounts: Tensor
     """What the value after those steps counts for."""
     after_views: Tensor
+    """The same number for each transition..."""
     after_counts: Tensor
+    """...of which only the first so many are real."""
     weights: Tensor
 
 
@@ -46,6 +48,8 @@ class Replay:
         self._priorities = column(torch.float32).zero_()
         self._highest = torch.ones((), device=generator.device)
         self._added = self._views_added = 0
+        self.widest = 1
+        """The most views that have followed any transition."""
         self._last_in_lane: dict[int, int] = {}
 
     def __len__(self) -> int:
@@ -65,7 +69,9 @@ class Replay:
         self._discounts[at] = self._tensor(new.discounts)
         self._starts[at] = self._tensor(new.after.starts + self._views_added)
         self._counts[at] = self._tensor(new.after.counts)
-        self._priorities[at], self._next[at] = self._highest, _NONE
+        self._priorities[at] = self._highest
+        self._next.index_fill_(0, at, _NONE)
+        self.widest = max(self.widest, int(new.after.counts.max()))
         self._link(rows.tolist(), new)
         self._added += len(rows)
         self._views_added += len(places)
@@ -73,10 +79,13 @@ class Replay:
             overwritten = self._starts < self._views_added - len(self._after_views)
             self._priorities.masked_fill_(overwritten, 0)
 
-    def sample(self, count: int) -> tuple[Tensor, Sample]:
-        """The rows, for `reprioritise`, and their contents. One comes from each equal stratum."""
+    def sample(self, count: int, width: int) -> tuple[Tensor, Sample]:
+        """The rows, for `reprioritise`, and their contents. One comes from each equal stratum.
+
+        `width` is at least `widest`. No shape depends on the data, so a GPU is never waited for.
+        """
         device = self._generator.device
-        totals = self._priorities[: len(self)].cumsum(0, dtype=torch.float64)
+        totals = self._priorities.cumsum(0, dtype=torch.float64)
         jitter = torch.rand(count, generator=self._generator, device=device, dtype=torch.float64)
         marks = (torch.arange(1, count + 1, device=device) - jitter) / count * totals[-1]
         rows = torch.searchsorted(totals, marks)
@@ -89,18 +98,18 @@ class Replay:
             returns = torch.where(going, returns + discounts * self._rewards[last], returns)
             discounts = torch.where(going, discounts * self._discounts[last], discounts)
 
-        counts = self._counts[last]
-        shifts = torch.repeat_interleave(self._starts[last] - counts.cumsum(0) + counts, counts)
-        places = (shifts + torch.arange(len(shifts), device=device)) % len(self._after_views)
+        places = self._starts[last, None] + torch.arange(width, device=device)
+        views = self._after_views.index_select(0, places.flatten() % len(self._after_views))
+        after = views.view(count, width, -1), self._counts[last]
         weights = self._priorities[rows] ** -IMPORTANCE_EXPONENT
-        views, after = self._views.index_select(0, rows), self._after_views.index_select(0, places)
-        taken = views, self._outputs[rows], returns, discounts
-        return rows, Sample(*taken, after, counts, weights / weights.max())
+        taken = self._views.index_select(0, rows), self._outputs[rows], returns, discounts
+        return rows, Sample(*taken, *after, weights / weights.max())
 
     def reprioritise(self, rows: Tensor, errors: Tensor) -> None:
-        priorities = (errors.abs() + PRIORITY_FLOOR) ** PRIORITY_EXPONENT
+        # A run that has diverged may sample again before its loss is read.
+        priorities = (errors.nan_to_num(0, 0, 0).abs() + PRIORITY_FLOOR) ** PRIORITY_EXPONENT
         self._priorities[rows] = priorities
-        self._highest = torch.maximum(self._highest, priorities.max())
+        self._highest.clamp_(min=priorities.max())
 
     def _link(self, rows: list[int], new: Transitions) -> None:
         links = []
@@ -113,4 +122,4 @@ class Replay:
             self._next[earlier] = later
 
     def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self._generator.device)
+        return torch.from_numpy(array).to(self._generator.device, non_blocking=True)

@@ -20,7 +20,7 @@ from matchbox.training.experience import Episode, expand, open_arena
 from matchbox.training.exploring import Explorer
 from matchbox.training.learner import create_learner
 from matchbox.training.recipes import Recipe, recipe_for
-from matchbox.training.transitions import Transitions
+from matchbox.training.transitions import Transition, Transitions
 
 EXAMS = 6
 """Besides the one at the start."""
@@ -123,13 +123,16 @@ class Run:
         began, stage = self._clock() - self.seconds, int(self.progress * EXAMS)
         if not self.curve:
             self._examine()
+        unlearned: list[Transition] = []
         while self.progress < 1:
             sight = arena.sight()
             options = sight.by_decision(self.learner.values(sight.views))
             choices, greedy = explorer.choose(options, self._epsilon)
-            transitions = arena.step(choices.tolist(), greedy.tolist())
-            if transitions:
-                self._learn(Transitions.of(transitions))
+            # A GPU learns from the last step while the games make the next.
+            loss = self.learner.learn(Transitions.of(unlearned), self._pace) if unlearned else 0
+            learned, unlearned = len(unlearned), arena.step(choices.tolist(), greedy.tolist())
+            self._check(float(loss))
+            self.steps += learned
             self.seconds = self._clock() - began
             if int(self.progress * EXAMS) > stage and self._can_afford_exam:
                 stage = int(self.progress * EXAMS)
@@ -164,15 +167,17 @@ class Run:
         left = 0 if self._is_tuning else max(1 - self.progress / self.recipe.exploring, 0)
         return self.recipe.epsilon + (1 - self.recipe.epsilon) * left
 
-    def _learn(self, transitions: Transitions) -> None:
-        pace = max(1 - self.progress, _SLOWEST_PACE) * (_TUNING_PACE if self._is_tuning else 1)
-        if not math.isfinite(self.learner.learn(transitions, pace)):
+    @property
+    def _pace(self) -> float:
+        return max(1 - self.progress, _SLOWEST_PACE) * (_TUNING_PACE if self._is_tuning else 1)
+
+    def _check(self, loss: float) -> None:
+        if not math.isfinite(loss):
             self.plan.checkpoint.unlink(missing_ok=True)
             raise Diverged(
                 f"The loss stopped being finite after {self.steps:,} steps. The best model, from "
                 f"step {self.best.steps:,}, is kept in {self.plan.out}."
             )
-        self.steps += len(transitions.views)
 
     def _examine(self) -> None:
         """Always on the same seeds, which training never meets."""
