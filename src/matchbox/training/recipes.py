@@ -79,9 +79,11 @@ _ATARI_CLASSIC = Recipe(
     persistence=4,
     trials=6,
     longest_trial=2500,
-    learning_rate=6e-4,
+    learning_rate=1e-3,
     batch=128,
-    target_period=100,
+    lookahead=3,
+    target_period=50,
+    warm_up=2000,
     capacity=100_000,
     alpha=0.2,
 )
@@ -147,10 +149,27 @@ _EXCEPTIONS: dict[Subject, dict[str, Any]] = {
     },
     # A diver is repaid in air some hundred steps later.
     Subject("seaquest", "qlearning", classic=True): {"discount": 0.99, "penalty": 1, "alpha": 0.3},
+    Subject("breakout", "dqn", classic=True): {"discount": 0.97, "lookahead": 2},
     Subject("invaders", "qlearning", classic=True): {"penalty": 3, "persistence": 1},
-    Subject("atari-breakout", "dqn", classic=True): {"discount": 0.98, "penalty": 1, "idling": 0.1},
+    Subject("atari-breakout", "dqn", classic=True): {
+        "discount": 0.97,
+        "persistence": 2,
+        "penalty": 1,
+        "idling": 0.1,
+    },
+    Subject("atari-pong", "dqn", classic=True): {
+        "discount": 0.98,
+        "persistence": 2,
+        "lookahead": 5,
+    },
     Subject("atari-breakout", "qlearning", classic=True): {"penalty": 1, "idling": 0.1},
-    Subject("surround", "qlearning"): {"partners": ("random", "material:4", "minimax:3")},
+    Subject("surround", "qlearning"): {
+        "partners": ("minimax:5",),
+        "yardstick": "random",
+        "trials": 600,
+        "alpha": 0.05,
+        "epsilon": 0.03,
+    },
 }
 
 

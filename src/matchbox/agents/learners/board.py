@@ -15,7 +15,7 @@ from matchbox.agents.learners.sense import (
     Views,
 )
 from matchbox.agents.search.sketches import CLOCK, DIALS, FORCED, REPEATS, REPLIES, Sketcher
-from matchbox.agents.surround.sketch import REACH
+from matchbox.agents.surround.sketch import OWN_ROOM, REACH, RIVAL, RIVAL_ROOM, SOLID
 from matchbox.games.base import Move, State
 
 
@@ -77,7 +77,10 @@ def _checkers_patterns(layout: Layout) -> Iterator[Pattern]:
 def _surround_patterns(layout: Layout) -> Iterator[Pattern]:
     for row, column in product(range(REACH - 4, REACH + 3), range(REACH - 3, REACH + 2)):
         block = product((row, row + 1), range(column, column + 3))
-        yield Pattern(tuple(Part(layout.cell(*cell), 0x03) for cell in block))
+        yield Pattern(tuple(Part(layout.cell(*cell), SOLID | RIVAL) for cell in block))
+    for row, column in product(range(layout.rows), repeat=2):
+        room = Part(layout.cell(row, column), OWN_ROOM | RIVAL_ROOM)
+        yield Pattern((room,), shared=f"room {abs(row - REACH) + abs(column - REACH)}")
 
 
 _DESIGNS = {

@@ -57,8 +57,8 @@ _WINDOWS = {
         lambda env: (0, env.player_y, env.player_x, SIZE - 1 - env.player_x),
     ),
     "breakout": _Window(
-        SIZE, SIZE, (9, 4), lambda env: (0, 0), (0, 1, 2, 3), lambda env: (0, 0, 0, 0),
-        forecasts=False,
+        SIZE, 13, (9, 6), lambda env: (0, env.pos - 6), (1, 2, 3),
+        lambda env: (0, 0, env.pos, SIZE - 1 - env.pos), forecasts=False,
     ),
     "freeway": _Window(
         9, SIZE, (5, 4), lambda env: (env.pos - 5, 0), (1, 2, 3, 4, 5, 6),

@@ -95,13 +95,13 @@ class ClassicMachine(AtariMachine):
         self._record(ale, film)
 
     def glimpse(self) -> Pixels:
-        """The last few screens, the earliest first."""
+        """The screen and what has lately moved on it, in a window that follows the paddle."""
         if not self.recent:
             twin = self.copy()
             twin.press("wait")
             return twin.glimpse()
         frames = [*[self.recent[0]] * GLIMPSES, *self.recent][-GLIMPSES:]
-        return np.stack(frames, axis=-1).astype(np.uint8, copy=False)
+        return drawing.centred(drawing.motion(frames), self.cartridge.axis, self.paddles[-1])
 
     def _remember(self, ale: Ale) -> None:
         ram = bytes(ale.getRAM())
