@@ -39,16 +39,13 @@ def test_minatar_breakout_keeps_the_paddle_in_the_middle():
     assert len(places) > 1
 
 
-@pytest.mark.parametrize(("name", "line"), [("atari-breakout", 39), ("atari-pong", 35)])
-def test_classic_atari_keeps_the_paddle_in_the_middle_and_the_walls_dim(name, line):
+def test_classic_atari_breakout_keeps_the_paddle_in_the_middle_and_the_walls_dim():
     pytest.importorskip("ale_py")
-    state, paddles = GAMES[name].start("1 classic"), set()
-    for move in ["wait"] * 20 + ["right", "wait", "left", "left", "wait"]:
+    sense, paddles = sense_for("atari-breakout", True, "dqn"), set()
+    state = GAMES["atari-breakout"].start("1 classic")
+    for move in ("left", "left", "wait", "wait", "wait"):
         state = state.play(0, move)
-    for move in ("right", "wait", "wait", "wait", "wait"):
-        machine = (state := state.play(0, move)).machine(0)
-        screen = machine.glimpse()[:, :, -1]
-        along = screen[line] if machine.cartridge.axis else screen[:, line]
-        assert along[20] > np.median(along) and screen.max() < 64
-        paddles.add(machine.paddles[-1])
+        screen = sense.options(state, 0)[1].reshape(40, 40, -1)[:, :, -1]
+        assert screen[39, 20] > np.median(screen[39]) and screen.max() < 64
+        paddles.add(state.machine(0).paddles[-1])
     assert len(paddles) > 1

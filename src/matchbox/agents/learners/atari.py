@@ -12,10 +12,12 @@ from matchbox.agents.learners.sense import (
     pattern,
 )
 from matchbox.games.arcade.atari.console import GLIMPSES, ClassicMachine, ContestMachine
-from matchbox.games.arcade.atari.drawing import GLIMPSE_SIZE
+from matchbox.games.arcade.atari.drawing import GLIMPSE_SIZE, glimpse_column
 from matchbox.games.arcade.machine import Cabinet
 
 _ARCHITECTURE = Architecture((Conv(32, 6, 3, 1), Conv(32, 3, 2)), 256, normalised=True)
+_MOTION_GAIN, _DIMMING = 3, 6
+"""A small ball would be lost among walls and bricks that slide."""
 _ZERO = 128
 _BY_2, _BY_4, _BY_8, _BY_16, _BY_32 = 0xFE, 0xFC, 0xF8, 0xF0, 0xE0
 """Masks that round a number down."""
@@ -26,9 +28,11 @@ def atari_sense(cabinet: Cabinet, learner: str) -> SoloSense:
     if learner == "qlearning":
         look, patterns = (_rally, _RALLY) if cabinet.classic else (_flight, _FLIGHT)
         return SoloSense(moves=moves, look=look, layout=numbers(7), patterns=patterns)
+    # Pong's court has no walls in view, so a window that slid would lose where its edges are.
+    sliding = cabinet.classic and cabinet.name == "atari-breakout"
     return SoloSense(
         moves=moves,
-        look=_screen,
+        look=_from_paddle if sliding else _screen,
         layout=Layout(GLIMPSE_SIZE, GLIMPSE_SIZE, GLIMPSES, grey=True),
         architecture=_ARCHITECTURE,
     )
@@ -36,6 +40,15 @@ def atari_sense(cabinet: Cabinet, learner: str) -> SoloSense:
 
 def _screen(machine: ClassicMachine | ContestMachine) -> Views:
     return machine.glimpse().reshape(1, -1)
+
+
+def _from_paddle(machine: ClassicMachine) -> Views:
+    """What lit up at each step, and the last screen, rolled to put the paddle in the middle."""
+    frames = machine.glimpse().astype(np.int16)
+    lit = (np.diff(frames) * _MOTION_GAIN).clip(0, 255)
+    layers = np.dstack((lit, frames[:, :, -1] // _DIMMING)).astype(np.uint8)
+    shift = GLIMPSE_SIZE // 2 - glimpse_column(machine.paddles[-1])
+    return np.roll(layers, shift, axis=1).reshape(1, -1)
 
 
 def _rally(machine: ClassicMachine) -> Views:

@@ -95,13 +95,13 @@ class ClassicMachine(AtariMachine):
         self._record(ale, film)
 
     def glimpse(self) -> Pixels:
-        """The screen and what has lately moved on it, in a window that follows the paddle."""
+        """The last few screens, the earliest first."""
         if not self.recent:
             twin = self.copy()
             twin.press("wait")
             return twin.glimpse()
         frames = [*[self.recent[0]] * GLIMPSES, *self.recent][-GLIMPSES:]
-        return drawing.centred(drawing.motion(frames), self.cartridge.axis, self.paddles[-1])
+        return np.stack(frames, axis=-1).astype(np.uint8, copy=False)
 
     def _remember(self, ale: Ale) -> None:
         ram = bytes(ale.getRAM())

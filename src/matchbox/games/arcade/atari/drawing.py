@@ -12,8 +12,6 @@ SCALE = 3
 GLIMPSE_SIZE = 40
 _COURT = (0, 34, 160, 194)
 _SHRINK = 4
-_MOTION_GAIN, _DIMMING = 3, 6
-"""A small ball would be lost among the walls and bricks."""
 _MARGIN = 36
 _ARROW_LENGTH, _ARROW_HEAD = 66, 14
 
@@ -27,17 +25,8 @@ def glimpse(ale: Ale) -> Pixels:
     return np.asarray(Image.fromarray(ale.getScreenGrayscale()).reduce(_SHRINK, _COURT))
 
 
-def motion(glimpses: Sequence[Pixels]) -> Pixels:
-    """What lit up between each glimpse and the next, and then the last of them, dimmed."""
-    frames = np.array(glimpses, np.int16)
-    lit = (np.diff(frames, axis=0) * _MOTION_GAIN).clip(0, 255)
-    return np.stack([*lit, frames[-1] // _DIMMING], axis=-1).astype(np.uint8)
-
-
-def centred(glimpses: Pixels, axis: int, paddle: int) -> Pixels:
-    """Slid until the paddle is in the middle. What leaves one side comes in at the other."""
-    place = (paddle - _COURT[1 - axis]) // _SHRINK
-    return np.roll(glimpses, GLIMPSE_SIZE // 2 - place, axis)
+def glimpse_column(x: int) -> int:
+    return (x - _COURT[0]) // _SHRINK
 
 
 def spot(ball: Point) -> Pixels:
