@@ -160,13 +160,7 @@ _EXCEPTIONS: dict[Subject, dict[str, Any]] = {
         "warm_up": 2000,
     },
     Subject("atari-breakout", "qlearning", classic=True): {"penalty": 1, "idling": 0.1},
-    Subject("surround", "qlearning"): {
-        "partners": ("minimax:5",),
-        "yardstick": "random",
-        "trials": 600,
-        "alpha": 0.05,
-        "epsilon": 0.03,
-    },
+    Subject("surround", "qlearning"): {"partners": ("minimax:5",), "alpha": 0.1, "epsilon": 0.03},
 }
 
 
