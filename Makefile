@@ -1,6 +1,6 @@
-PYTHON ?= python3
+# ale-py has no build for a later Python than .python-version names.
+PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BIN := .venv/bin
-TORCH := torch==2.13.0
 
 .PHONY: run demo test lint
 
@@ -17,13 +17,13 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Matchbox needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Matchbox needs Python 3.14 or newer: make PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet $(TORCH) --editable .
+	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet $(TORCH) --editable '.[dev,atari]'
+	$(BIN)/pip install --quiet --editable '.[dev,atari]'
 	@touch $@ .venv/.installed

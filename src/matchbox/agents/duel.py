@@ -17,7 +17,7 @@ class Tally:
     losses: int
 
     @classmethod
-    def of(cls, points: Iterable[float]) -> "Tally":
+    def of(cls, points: Iterable[float]) -> Tally:
         points = list(points)
         return cls(points.count(1), points.count(0.5), points.count(0))
 

@@ -11,12 +11,11 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import Any
 
 from matchbox.agents import worker
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 STALL_SECONDS = 20
 _WARM_UP_SECONDS = 900
@@ -49,10 +48,7 @@ class _Worker:
         return self.warming.done() and not self.warming.cancelled() and not self.warming.exception()
 
     def kill(self) -> None:
-        # Executors gain a public kill_workers() only in Python 3.14.
-        for process in list((self.executor._processes or {}).values()):
-            process.kill()
-        self.executor.shutdown(cancel_futures=True)
+        self.executor.kill_workers()
 
 
 class Pool:
@@ -87,7 +83,7 @@ class Pool:
                 log.error("An engine worker could not start: %r", failed or "it hung")
                 self._idle[place] = self._replace(each)
 
-    async def run(
+    async def run[T](
         self,
         function: Callable[..., T],
         *args: Any,

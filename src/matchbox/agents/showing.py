@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from matchbox.agents.worker import agent_for
 from matchbox.games import GAMES
@@ -11,7 +11,7 @@ from matchbox.games.base import Move, Picture
 from matchbox.games.film import film
 from matchbox.games.weighing import ranked
 
-Moves: TypeAlias = Sequence[tuple[int, Move]]
+type Moves = Sequence[tuple[int, Move]]
 
 _SLICE_SECONDS = 0.1
 """An exhibition is played in slices, so that no member's game waits long behind it."""

@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from random import SystemRandom
-from typing import Any, TypeAlias
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -20,8 +20,8 @@ from matchbox.settings import Settings
 
 log = logging.getLogger(__name__)
 
-Interaction: TypeAlias = "discord.Interaction[Bot]"
-Commands: TypeAlias = Sequence[app_commands.Command[Any, ..., Any] | app_commands.Group]
+type Interaction = "discord.Interaction[Bot]"
+type Commands = Sequence[app_commands.Command[Any, ..., Any] | app_commands.Group]
 
 
 class Tree(app_commands.CommandTree["Bot"]):

@@ -6,7 +6,7 @@ still owed, so a failure here, or a crash, is repaired by the loop.
 
 import contextlib
 import logging
-from typing import Any, TypeAlias
+from typing import Any
 
 import discord
 
@@ -20,7 +20,7 @@ from matchbox.services.core import Core
 from matchbox.services.views import Status, Summary, View
 
 log = logging.getLogger(__name__)
-Interaction: TypeAlias = discord.Interaction[Any]
+type Interaction = discord.Interaction[Any]
 
 _UNKNOWN_MESSAGE, _OLD_MESSAGE_EDIT_LIMIT, _THREAD_ARCHIVED = 10008, 30046, 50083
 _THREAD_NAME_LENGTH = 100

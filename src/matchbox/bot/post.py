@@ -23,7 +23,7 @@ class Post:
     @classmethod
     def stacked(
         cls, content: str, rows: Sequence[Sequence[taps.Item]], pictures: Sequence[Picture]
-    ) -> "Post":
+    ) -> Post:
         """Each picture in an embed. Discord crops bare attachments to set them side by side."""
         embeds = [discord.Embed().set_image(url=f"attachment://{p.filename}") for p in pictures]
         return cls(content, rows, pictures, embeds)

@@ -5,7 +5,7 @@ import contextlib
 import functools
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 import aiohttp
 import discord
@@ -17,8 +17,6 @@ from matchbox.errors import Refusal
 from matchbox.services.views import Person
 
 log = logging.getLogger(__name__)
-P = ParamSpec("P")
-T = TypeVar("T")
 
 DELIVERY_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 _PATIENCE_SECONDS = 1.5
@@ -61,7 +59,7 @@ async def confirm(interaction: discord.Interaction[Any], question: str, yes: tap
     await whisper(interaction, **Post(question, [buttons]).for_sending())
 
 
-async def patiently(interaction: discord.Interaction[Any], work: Awaitable[T]) -> T:
+async def patiently[T](interaction: discord.Interaction[Any], work: Awaitable[T]) -> T:
     """For work that is usually quick: a deferral costs a round trip, so it is a last resort."""
     task = asyncio.ensure_future(work)
     await asyncio.wait([task], timeout=_PATIENCE_SECONDS)
@@ -72,7 +70,7 @@ async def patiently(interaction: discord.Interaction[Any], work: Awaitable[T]) -
     return await task
 
 
-def refusing(
+def refusing[**P](
     callback: Callable[P, Coroutine[Any, Any, None]],
 ) -> Callable[P, Coroutine[Any, Any, None]]:
     """For a slash command. A refusal is its answer, so only faults reach the error handlers."""

@@ -4,14 +4,14 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from enum import StrEnum, auto
 from functools import cache
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import discord
 
 from matchbox.errors import Refusal
 
-Handler: TypeAlias = Callable[..., Awaitable[None]]
-Item: TypeAlias = discord.ui.Item[Any]
+type Handler = Callable[..., Awaitable[None]]
+type Item = discord.ui.Item[Any]
 
 ROWS, ROW_WIDTH, MENU_LENGTH = 5, 5, 25
 _LONGEST_NUMBER = 9

@@ -3,18 +3,15 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from typing import TypeVar
 
 from rich.console import Console
-
-T = TypeVar("T")
 
 
 def busy(doing: str) -> AbstractContextManager[object]:
     return Console(stderr=True).status(doing)
 
 
-def progress(steps: Iterable[T], total: int, doing: str) -> Iterator[T]:
+def progress[T](steps: Iterable[T], total: int, doing: str) -> Iterator[T]:
     from rich.progress import track
 
     console = Console(stderr=True)

@@ -171,7 +171,7 @@ def uci() -> None:
     UciSession(sys.stdout).run(sys.stdin)
 
 
-def _start(game_name: str, position: str | None, rng: Random) -> "tuple[Game, State]":
+def _start(game_name: str, position: str | None, rng: Random) -> tuple[Game, State]:
     from matchbox.games import find_game
 
     game = find_game(game_name)
@@ -182,8 +182,8 @@ def _start(game_name: str, position: str | None, rng: Random) -> "tuple[Game, St
 
 
 def _agent(
-    game: "Game", name: str, move_time: float, classic: bool = False, model: Path | None = None
-) -> "Agent":
+    game: Game, name: str, move_time: float, classic: bool = False, model: Path | None = None
+) -> Agent:
     from matchbox.agents import create_agent
 
     with busy(_LOADING):

@@ -80,7 +80,7 @@ def train(
     )
 
 
-def _subject(game_name: str, agent: str, rules: Rules) -> "Subject":
+def _subject(game_name: str, agent: str, rules: Rules) -> Subject:
     from matchbox.agents import learner_subject
     from matchbox.agents.roster import LEARNERS, find_agent
     from matchbox.games import find_game
@@ -106,7 +106,7 @@ def _writable(out: Path) -> Path:
     return out
 
 
-def _earlier_model(out: Path, subject: "Subject") -> Path | None:
+def _earlier_model(out: Path, subject: Subject) -> Path | None:
     from matchbox.agents.learners.model import BadModel, Model
 
     if not (out.exists() and out.stat().st_size):
@@ -118,7 +118,7 @@ def _earlier_model(out: Path, subject: "Subject") -> Path | None:
     return out
 
 
-def _stored_episodes(subject: "Subject", url: str) -> "list[Episode]":
+def _stored_episodes(subject: Subject, url: str) -> list[Episode]:
     import asyncio
 
     from matchbox.db import episodes
@@ -139,7 +139,7 @@ def _stored_episodes(subject: "Subject", url: str) -> "list[Episode]":
     return asyncio.run(read())
 
 
-def _follow(run: "Run") -> bool:
+def _follow(run: Run) -> bool:
     """Train to the end, or until asked to stop, and say which."""
     from rich.console import Console
     from rich.progress import Progress
@@ -171,7 +171,7 @@ def _follow(run: "Run") -> bool:
     return True
 
 
-def _measure(run: "Run") -> str:
+def _measure(run: Run) -> str:
     return f"% against {run.recipe.yardstick}" if run.recipe.yardstick else "mean score"
 
 

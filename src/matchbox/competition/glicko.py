@@ -22,11 +22,11 @@ class Rating:
     def provisional(self) -> bool:
         return self.deviation >= PROVISIONAL_DEVIATION
 
-    def after_idling(self, periods: float) -> "Rating":
+    def after_idling(self, periods: float) -> Rating:
         variance = self.deviation**2 + periods * (self.volatility * _SCALE) ** 2
         return replace(self, deviation=min(math.sqrt(variance), NEW_DEVIATION))
 
-    def after(self, results: Sequence[tuple["Rating", float]]) -> "Rating":
+    def after(self, results: Sequence[tuple[Rating, float]]) -> Rating:
         """The rating after one period's games, each an opponent and the points scored."""
         information = surprise = 0.0
         for opponent, points in results:

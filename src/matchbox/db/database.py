@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import asyncpg
 from alembic import command
@@ -16,7 +16,7 @@ from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_asyn
 
 from matchbox.errors import Refusal
 
-Tx: TypeAlias = AsyncSession
+type Tx = AsyncSession
 
 INSTALLATION = 0
 """The scope of a write that belongs to no one server."""
@@ -81,7 +81,7 @@ def _parse_url(url: str) -> URL:
     try:
         parsed = make_url(url.replace("postgres://", "postgresql://", 1))
         driver = _DRIVERS[parsed.get_backend_name()]
-    except (ArgumentError, ValueError, KeyError):
+    except ArgumentError, ValueError, KeyError:
         raise Refusal(
             "MATCHBOX_DATABASE_URL must look like postgresql://user:password@host/name "
             "or sqlite:///path/to/file.db"

@@ -129,9 +129,7 @@ class Match(Base):
     deliver_at: Mapped[float | None]
     delivery_failures: Mapped[int] = mapped_column(default=0)
 
-    seats: Mapped[list["Seat"]] = relationship(
-        lazy="joined", order_by="Seat.number", innerjoin=True
-    )
+    seats: Mapped[list[Seat]] = relationship(lazy="joined", order_by="Seat.number", innerjoin=True)
 
 
 class Seat(Base):

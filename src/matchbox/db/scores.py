@@ -1,7 +1,7 @@
 """Queries on arcade scores: the best of each week and of all time, and the dailies."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from sqlalchemy import Select, Text, cast, func, select, update
 
@@ -10,7 +10,7 @@ from matchbox.db.models import Daily, HighScore, Match, Member, Seat
 
 ALL_TIME = 0
 
-Runs: TypeAlias = Select[Any, Any, Any]
+type Runs = Select[Any, Any, Any]
 """A query for runs, each a member, score and steps."""
 
 

@@ -8,11 +8,11 @@ from enum import Enum, auto
 from functools import cached_property
 from importlib.util import find_spec
 from random import Random
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 from matchbox.errors import Refusal
 
-Move: TypeAlias = str
+type Move = str
 """A move's stored code, such as `e2e4` or `22x15x6`. Typing a code always means that move."""
 
 

@@ -7,13 +7,13 @@ import io
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-Pixels: TypeAlias = NDArray[np.uint8]
+type Pixels = NDArray[np.uint8]
 
 _FINAL_FRAME_MS = 1500
 
@@ -43,7 +43,7 @@ class Canvas:
     def blank(cls, width: int, height: int, ink: Ink) -> Self:
         return cls(np.full((height, width), ink, np.uint8))
 
-    def enlarged(self, scale: int) -> "Canvas":
+    def enlarged(self, scale: int) -> Canvas:
         return Canvas(self.pixels.repeat(scale, 1).repeat(scale, 0))
 
     def fill(self, x: int, y: int, width: int, height: int, ink: Ink) -> None:

@@ -10,15 +10,14 @@ import zlib
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cache
-from typing import TypeAlias
 
 from PIL import Image, ImageDraw, ImageFont
 
 TILE = 80
 OVERSAMPLE = 4
 
-Colour: TypeAlias = tuple[int, int, int]
-Painter: TypeAlias = Callable[[Image.Image, str, tuple[str, ...]], None]
+type Colour = tuple[int, int, int]
+type Painter = Callable[[Image.Image, str, tuple[str, ...]], None]
 
 BLACK: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)

@@ -24,11 +24,11 @@ class TimeControl:
     increment: int | None = None
 
     @classmethod
-    def of(cls, match: Match) -> "TimeControl":
+    def of(cls, match: Match) -> TimeControl:
         return cls(match.clock_seconds, match.clock_increment)
 
     @classmethod
-    def parse(cls, text: str) -> "TimeControl":
+    def parse(cls, text: str) -> TimeControl:
         bare = "".join(text.lower().split())
         if bare == "relaxed":
             return RELAXED

@@ -3,15 +3,13 @@
 import contextlib
 from collections.abc import Callable
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from matchbox.agents import emulation
 from matchbox.agents.pool import Pool, Priority, WorkerFailed
 from matchbox.db.database import Database
 from matchbox.errors import Refusal
 from matchbox.services.uptime import Uptime
-
-T = TypeVar("T")
 
 
 class Core:
@@ -48,7 +46,7 @@ class Core:
         self.emulators.close()
         await self.db.close()
 
-    async def draw(self, job: Callable[..., T], *args: Any) -> T:
+    async def draw[T](self, job: Callable[..., T], *args: Any) -> T:
         """For a picture that takes up to a second, which among the emulators would hold up taps."""
         pool = self.pool if self.pool.ready else self.emulators
         try:
@@ -56,7 +54,7 @@ class Core:
         except WorkerFailed:
             raise Refusal("The engine had to restart. Ask again in a moment.") from None
 
-    async def emulate(self, job: Callable[..., T], *args: Any) -> T:
+    async def emulate[T](self, job: Callable[..., T], *args: Any) -> T:
         """For someone who is waiting. A job changes nothing, so it is safe to run twice."""
         with contextlib.suppress(WorkerFailed):
             return await self.emulators.run(job, *args)

@@ -6,7 +6,6 @@ import io
 import zipfile
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import TypeAlias
 
 from matchbox.db import matches, members
 from matchbox.errors import Refusal
@@ -16,7 +15,7 @@ from matchbox.services.servers import read_settings
 from matchbox.services.table import is_sealed
 from matchbox.services.views import Person, Status, Summary
 
-Moves: TypeAlias = list[tuple[int, str, str]]
+type Moves = list[tuple[int, str, str]]
 
 MOST_GAMES = 2000
 _LARGEST_PLAIN_FILE = 2 * 2**20
@@ -29,7 +28,7 @@ class File:
     data: bytes
 
     @classmethod
-    def of(cls, name: str, text: str) -> "File":
+    def of(cls, name: str, text: str) -> File:
         """Zipped if it is large, to stay within what Discord takes."""
         data = text.encode()
         if len(data) <= _LARGEST_PLAIN_FILE:

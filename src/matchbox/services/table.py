@@ -41,14 +41,14 @@ class Table:
     now: float
 
     @classmethod
-    async def load(cls, core: Core, tx: Tx, server_id: int, match_id: int, now: float) -> "Table":
+    async def load(cls, core: Core, tx: Tx, server_id: int, match_id: int, now: float) -> Table:
         match = await matches.get(tx, server_id, match_id)
         if match is None:
             raise Refusal("There is no such game in this server.")
         return await cls.of(core, tx, match, now)
 
     @classmethod
-    async def of(cls, core: Core, tx: Tx, match: Match, now: float) -> "Table":
+    async def of(cls, core: Core, tx: Tx, match: Match, now: float) -> Table:
         snapshot = match.snapshot
         if snapshot is None:
             moves = [(move.seat, move.code) for move in await matches.moves(tx, match.id)]

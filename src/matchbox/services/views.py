@@ -40,7 +40,7 @@ class Player:
     """In a contest, once the whole match is over."""
 
     @classmethod
-    def of(cls, seat: Seat, status: Status) -> "Player":
+    def of(cls, seat: Seat, status: Status) -> Player:
         member = seat.member
         vacant = "Anyone" if status is Status.INVITED else "Erased member"
         return cls(
@@ -92,7 +92,7 @@ class Summary:
     version: int
 
     @classmethod
-    def of(cls, match: Match) -> "Summary":
+    def of(cls, match: Match) -> Summary:
         finished = match.status is Status.FINISHED
         return cls(
             id=match.id,

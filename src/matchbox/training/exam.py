@@ -52,7 +52,7 @@ def examine(
         for number, its_moves, choice in zip(live, moves, choices.tolist(), strict=True):
             states[number] = states[number].play(seats[number], its_moves[choice])
 
-    scores = list(map(_score, states, seats))
+    scores = list(map(_score, states, seats, strict=True))
     return Mark(statistics.fmean(scores), statistics.stdev(scores) / len(scores) ** 0.5)
 
 

@@ -47,7 +47,7 @@ class SoloArena:
         return Sight.of([run.view for run in self._runs])
 
     def step(self, options: Sequence[int], greedy: Sequence[bool]) -> list[Transition]:
-        transitions = list(map(_Run.play, self._runs, options, greedy))
+        transitions = list(map(_Run.play, self._runs, options, greedy, strict=True))
         self._runs = [self._start(n) if run.over else run for n, run in enumerate(self._runs)]
         return transitions
 

@@ -38,7 +38,7 @@ class Transitions(NamedTuple):
     follows: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, transitions: Sequence[Transition]) -> "Transitions":
+    def of(cls, transitions: Sequence[Transition]) -> Transitions:
         views, outputs, rewards, discounts, after, lanes, follows = zip(*transitions, strict=True)
         return cls(
             np.concatenate(views),

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from safetensors.numpy import save
 
 from matchbox.errors import Refusal
 
-Weights: TypeAlias = dict[str, NDArray[Any]]
+type Weights = dict[str, NDArray[Any]]
 
 FORMAT = 1
 MAX_BYTES = 200_000_000
@@ -73,7 +73,7 @@ class Model:
         partial.replace(path)
 
     @classmethod
-    def load(cls, path: Path, subject: Subject) -> "Model":
+    def load(cls, path: Path, subject: Subject) -> Model:
         """Raises `BadModel`, with the reason."""
         header, weights = _read(path)
         digest = header.pop("sha256", None)

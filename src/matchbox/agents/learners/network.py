@@ -28,7 +28,7 @@ class Network(nn.Module):
         for conv in design.convs:
             self.convs.extend([nn.Conv2d(channels, *conv), nn.ReLU(inplace=True)])
             channels = conv.channels
-        self.convs.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.convs.to(memory_format=torch.channels_last)
         features = self._features(torch.zeros(1, layout.size, dtype=torch.uint8)).shape[1]
         self.hidden = nn.Linear(features, design.hidden)
         self.norm = nn.LayerNorm(design.hidden) if design.normalised else nn.Identity()

@@ -73,7 +73,7 @@ def fitting(path: Path) -> Iterator[None]:
     """Around loading a file's weights, which may be a checkpoint's or another design's."""
     try:
         yield
-    except (LookupError, ValueError, RuntimeError):
+    except LookupError, ValueError, RuntimeError:
         raise BadModel(f"The weights in {path} do not fit this learner.") from None
 
 

@@ -8,7 +8,7 @@ view. Either way a decision's options are its views' values in order, so one lea
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from matchbox.games.arcade.contest import Contest
 from matchbox.games.base import Move, State
 
-Views: TypeAlias = NDArray[np.uint8]
-Values: TypeAlias = NDArray[np.float32]
-Integers: TypeAlias = NDArray[np.integer[Any]]
+type Views = NDArray[np.uint8]
+type Values = NDArray[np.float32]
+type Integers = NDArray[np.integer[Any]]
 
 
 class Sight(NamedTuple):
@@ -28,7 +28,7 @@ class Sight(NamedTuple):
     counts: Integers
 
     @classmethod
-    def of(cls, decisions: Sequence[Views]) -> "Sight":
+    def of(cls, decisions: Sequence[Views]) -> Sight:
         return cls(np.concatenate(decisions), np.array([len(views) for views in decisions]))
 
     @property

@@ -6,14 +6,12 @@ subtraction must not overflow and its right shift copies the sign, so both are r
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic, register_jitable
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 JIT_OPTIONS = {"_nrt": False, "error_model": "numpy"}
 """The search allocates nothing, and without reference counts it runs several times as fast."""
@@ -21,7 +19,7 @@ JIT_OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _jit = partial(njit, no_cpython_wrapper=True, no_cfunc_wrapper=True, **JIT_OPTIONS)
 
 
-def compiled(function: F) -> F:
+def compiled[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that only compiled code calls."""
     dispatcher: F = _jit(function)
     return dispatcher

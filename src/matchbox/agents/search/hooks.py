@@ -7,16 +7,16 @@ passing functions as arguments, this can be cached on disk.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from numba.extending import overload
 
 from matchbox.agents.search.bits import JIT_OPTIONS
 from matchbox.games.base import Move
 
-Tree: TypeAlias = Any
-Node: TypeAlias = Any
-Array: TypeAlias = Any
+type Tree = Any
+type Node = Any
+type Array = Any
 
 NODE_FIELDS = [
     ("key", "i8"),  # The position's hash.

@@ -1,6 +1,6 @@
 """What a search remembers: scores of positions, good quiet moves and the path so far."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +47,7 @@ SEARCH = np.dtype(
     ],
     align=True,
 )
-Search: TypeAlias = Any
+type Search = Any
 
 _HISTORY_LIMIT = 16_384
 _KILLER_RANK = 2 * _HISTORY_LIMIT

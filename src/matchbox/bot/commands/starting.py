@@ -1,6 +1,6 @@
 """/play and /challenge, and the buttons that start a game."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -15,10 +15,8 @@ from matchbox.errors import Refusal
 from matchbox.services import lobby
 from matchbox.services.views import Status, View
 
-C = TypeVar("C", bound=app_commands.Command[Any, ..., Any])
 
-
-def _with_terms(command: C) -> C:
+def _with_terms[C: app_commands.Command[Any, ..., Any]](command: C) -> C:
     """The options that /play and /challenge share."""
     app_commands.describe(
         game="By default, the one you played last",

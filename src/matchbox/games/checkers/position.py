@@ -35,7 +35,7 @@ class Position(NamedTuple):
     def is_king(self, square: int) -> bool:
         return bool(self.kings & bit(square))
 
-    def after(self, move: int) -> "Position":
+    def after(self, move: int) -> Position:
         return Position(*rules.play(*self, move), 1 - self.turn)
 
     def fen(self) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise, product
-from typing import TypeAlias
 
 from matchbox.games.arcade.sprites import CELL, sprite
 from matchbox.games.base import Picture
 from matchbox.games.canvas import SEAT_INKS, Canvas, Ink, gif
 from matchbox.games.surround.rules import SIZE, STRIDE
 
-Trails: TypeAlias = Sequence[Sequence[int]]
+type Trails = Sequence[Sequence[int]]
 
 _BORDER = 2
 _TRAIL_WIDTH = 6

@@ -45,7 +45,7 @@ class SurroundState(State):
             try:
                 for seat, letter in zip((0, 1), turn, strict=True):
                     state = state.play(seat, _BY_LETTER[letter])
-            except (KeyError, ValueError, IllegalMove):
+            except KeyError, ValueError, IllegalMove:
                 raise BadPosition(
                     "After the seed, give each turn as two open ways, Blue's first: 12345 rl ud"
                 ) from None

@@ -5,13 +5,13 @@ Places are screen pixels. The RAM addresses were found by watching them against 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from matchbox.games.dice import Dice
 
-Ale: TypeAlias = Any
-Ram: TypeAlias = bytes
-Point: TypeAlias = tuple[int, int]
+type Ale = Any
+type Ram = bytes
+type Point = tuple[int, int]
 
 SLOTS = 15
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from matchbox.games.canvas import Canvas, Ink
 from matchbox.games.dice import Dice
 
-Env: TypeAlias = Any
+type Env = Any
 """One of the package's environments."""
 
 SIZE = 10
