@@ -11,10 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-import torch
-
 from matchbox.agents.learners.model import Subject
-from matchbox.training.device import Device, best_device
+from matchbox.training.device import best_device
 from matchbox.training.recipes import recipe_for
 from matchbox.training.run import Plan, Run
 
@@ -25,11 +23,6 @@ SUBJECTS = (
     Subject("chess", "dqn"),
 )
 SECONDS, SETTLING_STEPS = 2.5, 10
-
-
-class Unrecorded(Device):
-    def routine(self, step, chance):
-        return step
 
 
 def speed(subject, device):
@@ -47,19 +40,13 @@ def speed(subject, device):
         while (seconds := time.perf_counter() - began) < SECONDS:
             next(training)
             rounds += 1
-    batch = recipe.batch * (recipe.gpu_batches if device.is_gpu else 1)
-    return (run.steps - steps) / seconds, rounds * recipe.updates * batch / seconds
+    return (run.steps - steps) / seconds, rounds * recipe.updates * recipe.batch / seconds
 
 
 if __name__ == "__main__":
     with patch("torch.cuda.is_available", lambda: False):
-        devices = {"": best_device()}
-    if torch.cuda.is_available():
-        devices |= {
-            ", launched one by one": Unrecorded(*best_device()),
-            ", recorded": best_device(),
-        }
+        cpu = best_device()
     for subject in SUBJECTS:
-        for how, device in devices.items():
+        for device in dict.fromkeys((cpu, best_device())):
             steps, learned = speed(subject, device)
-            print(f"{subject}, {device}{how}: {steps:,.0f} steps/s, {learned:,.0f} learned/s")
+            print(f"{subject}, on {device}: {steps:,.0f} steps/s, {learned:,.0f} learned/s")

@@ -47,13 +47,9 @@ class DeepQLearner:
         self.device, self._recipe, self._sense = device, recipe, sense
         self.judge = Network(sense).to(device.torch_device)
         self._target = copy.deepcopy(self.judge).requires_grad_(False)
-        self._rate = torch.tensor(recipe.learning_rate, device=device.torch_device)
-        self._optimiser = torch.optim.Adam(
-            self.judge.parameters(), self._rate, eps=1e-6, fused=True, capturable=device.is_gpu
-        )
-        self._batch = recipe.batch * (recipe.gpu_batches if device.is_gpu else 1)
+        self._optimiser = torch.optim.Adam(self.judge.parameters(), fused=True, eps=1e-6)
         self._generator = torch.Generator(device.torch_device).manual_seed(seed)
-        self._updates = self._width = 0
+        self._updates = 0
         self._fresh = self._replay(recipe.capacity, recipe.capacity * recipe.views_each)
         self._stored = self._replay(len(stored), sum(len(each.after) for each in stored))
         if stored:
@@ -70,21 +66,19 @@ class DeepQLearner:
             return 0
         if not self._updates and self._sense.layout.grey and not self.judge.backdrop.any():
             self._take_backdrop()
-        if self._width < (widest := max(self._fresh.widest, self._stored.widest)):
-            self._width = widest
-            self._routine = self.device.routine(self._update, self._generator)
-        self._rate.fill_(recipe.learning_rate * pace)
+        self._optimiser.param_groups[0]["lr"] = recipe.learning_rate * pace
         for _ in range(recipe.updates):
-            loss = self._routine()
+            loss = self._update()
             self._updates += 1
             if self._updates % recipe.target_period == 0:
                 self._target.load_state_dict(self.judge.state_dict())
         return loss
 
     def _update(self) -> Tensor:
-        old = stored_count(self._batch, len(self._stored))
-        shares = [(self._fresh, self._batch - old), (self._stored, old)][: 1 + bool(old)]
-        drawn = (replay.sample(count, self._width) for replay, count in shares)
+        old = stored_count(self._recipe.batch, len(self._stored))
+        shares = [(self._fresh, self._recipe.batch - old), (self._stored, old)][: 1 + bool(old)]
+        width = max(self._fresh.widest, self._stored.widest)
+        drawn = (replay.sample(count, width) for replay, count in shares)
         rows, samples = zip(*drawn, strict=True)
         sample = Sample(*map(torch.cat, zip(*samples, strict=True))) if old else samples[0]
 
@@ -120,7 +114,7 @@ class DeepQLearner:
             prefix = f"{role}/"
             return {k.removeprefix(prefix): v for k, v in snapshot.items() if k.startswith(prefix)}
 
-        self._updates, self._width = int(snapshot["updates"][0]), 0
+        self._updates = int(snapshot["updates"][0])
         self.judge.load(under("online"))
         self._target.load(under("target"))
         # The fused step needs each moment laid out in memory as its parameter is.

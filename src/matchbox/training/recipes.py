@@ -40,8 +40,6 @@ class Recipe:
 
     learning_rate: float = 2e-3
     batch: int = 256
-    gpu_batches: int = 4
-    """A GPU's batch is this many times as large, which costs it little."""
     updates: int = 1
     """After each step of all the environments."""
     lookahead: int = 5
