@@ -91,7 +91,7 @@ _DESIGNS = {
     ),
     "checkers": (
         Layout(8, 8, 1, DIALS),
-        Architecture((Conv(32, 3, 1, 1), Conv(32, 3, 1, 1)), 64, by_rows=True),
+        Architecture((Conv(48, 5, 1, 2), Conv(24, 3, 1, 1)), 128, by_rows=True),
         _checkers_patterns,
     ),
     "surround": (
