@@ -1,5 +1,6 @@
 """The Discord client: start-up, routing, and the loop that picks up what is owed."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -20,7 +21,7 @@ from matchbox.settings import Settings
 
 log = logging.getLogger(__name__)
 
-type Interaction = "discord.Interaction[Bot]"
+type Interaction = discord.Interaction[Bot]
 type Commands = Sequence[app_commands.Command[Any, ..., Any] | app_commands.Group]
 
 
@@ -72,6 +73,9 @@ class Bot(discord.AutoShardedClient):
     async def close(self) -> None:
         self.ticker.cancel()
         await super().close()
+        # It shuts down as it ends. Doing so beside it would cancel chores that are tidying up.
+        if ticking := self.ticker.get_task():
+            await asyncio.wait([ticking])
         await self._shut_down()
 
     async def on_shard_connect(self, shard: int) -> None:
