@@ -50,7 +50,8 @@ async def test_a_game_goes_on_after_a_kill_and_a_stop_leaves_no_child(discord):
     assert await asyncio.wait_for(discord.process.wait(), 30) == 0
     assert await gone(workers)
     assert "Invite Matchbox to a server: https://discord.com/oauth2/authorize?" in discord.output
-    assert TOKEN not in discord.output and "ERROR" not in discord.output
+    assert TOKEN not in discord.output
+    assert "ERROR" not in discord.output, discord.output
 
 
 async def test_commands_are_answered_during_the_first_compile(discord, tmp_path):

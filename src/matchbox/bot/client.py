@@ -71,6 +71,7 @@ class Bot(discord.AutoShardedClient):
         self.ticker.start()
 
     async def close(self) -> None:
+        await self.core.db.hold()
         self.ticker.cancel()
         await super().close()
         # It shuts down as it ends. Doing so beside it would cancel chores that are tidying up.

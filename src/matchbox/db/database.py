@@ -24,6 +24,7 @@ INSTALLATION = 0
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _CONNECT_SECONDS = 10
+_HOLD_SECONDS = 3
 
 
 class Database:
@@ -41,6 +42,9 @@ class Database:
         self._sessions = async_sessionmaker(self.engine, expire_on_commit=False)
         # SQLite has one writer. Queuing here is fair and prompt, where its own retrying is neither.
         self._writer = asyncio.Lock() if self._sqlite else contextlib.nullcontext()
+        self._held, self._under_way = False, 0
+        self._idle = asyncio.Event()
+        self._idle.set()
 
     async def open(self) -> None:
         """Bring the schema up to date. Raises `Refusal` with one line that holds no password."""
@@ -59,8 +63,20 @@ class Database:
     async def close(self) -> None:
         await self.engine.dispose()
 
-    def read(self) -> Tx:
-        return self._sessions()
+    async def hold(self) -> None:
+        """Let the transactions under way end, and begin no more, so that any task may be cancelled.
+
+        One that is cancelled while it hands its connection back breaks that connection.
+        """
+        self._held = True
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_HOLD_SECONDS):
+                await self._idle.wait()
+
+    @contextlib.asynccontextmanager
+    async def read(self) -> AsyncIterator[Tx]:
+        async with self._admitted(), self._sessions() as tx:
+            yield tx
 
     @contextlib.asynccontextmanager
     async def write(self, server_id: int) -> AsyncIterator[Tx]:
@@ -69,12 +85,25 @@ class Database:
         One server's writes never overlap, even across processes, so whatever is read inside still
         holds at the commit. Await no search and no call to Discord in it.
         """
-        async with self._writer, self._sessions.begin() as tx:
+        async with self._admitted(), self._writer, self._sessions.begin() as tx:
             if self._sqlite:
                 await tx.execute(text("BEGIN IMMEDIATE"))
             else:
                 await tx.execute(select(func.pg_advisory_xact_lock(server_id)))
             yield tx
+
+    @contextlib.asynccontextmanager
+    async def _admitted(self) -> AsyncIterator[None]:
+        if self._held:
+            await asyncio.Event().wait()  # Until it is cancelled.
+        self._under_way += 1
+        self._idle.clear()
+        try:
+            yield
+        finally:
+            self._under_way -= 1
+            if not self._under_way:
+                self._idle.set()
 
 
 def _parse_url(url: str) -> URL:
