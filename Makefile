@@ -1,4 +1,4 @@
-# ale-py has no build for a later Python than .python-version names.
+# ale-py and the demo's PyAV have no builds for a later Python than .python-version names.
 PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BIN := .venv/bin
 
@@ -17,7 +17,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Matchbox needs Python 3.14 or newer: make PYTHON=python3.14")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Matchbox needs Python 3.14: make PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/pip

@@ -7,7 +7,7 @@ from random import Random
 from matchbox.agents import create_agent
 from matchbox.agents.roster import agent_ratings
 from matchbox.bot.demo import open_demo
-from matchbox.games import GAMES
+from matchbox.games import GAMES, installed_games
 from matchbox.settings import Settings
 
 
@@ -18,7 +18,7 @@ async def start_demo():
 
 
 if __name__ == "__main__":
-    for game in GAMES.values():
+    for game in map(GAMES.get, installed_games()):
         state = game.start(None)
         for name in ("minimax:1", "qlearning", "dqn"):
             move = create_agent(game, name).choose(state, 0, Random()).move
