@@ -10,17 +10,14 @@ class Device(NamedTuple):
     mixed: bool
     """bfloat16 has float32's range, so the loss needs no scaling."""
 
-    @property
-    def is_gpu(self) -> bool:
-        return self.torch_device.type == "cuda"
-
     def autocast(self) -> torch.autocast:
         """With no cache, which could hand a training pass weights cast with no gradient."""
         kind = self.torch_device.type
         return torch.autocast(kind, torch.bfloat16, enabled=self.mixed, cache_enabled=False)
 
     def __str__(self) -> str:
-        name = torch.cuda.get_device_name(self.torch_device) if self.is_gpu else "the CPU"
+        on_gpu = self.torch_device.type == "cuda"
+        name = torch.cuda.get_device_name(self.torch_device) if on_gpu else "the CPU"
         return f"{name}, in {'bfloat16' if self.mixed else 'float32'}"
 
 

@@ -85,7 +85,7 @@ class Replay:
         `width` is at least `widest`. No shape depends on the data, so a GPU is never waited for.
         """
         device = self._generator.device
-        totals = self._priorities.cumsum(0, dtype=torch.float64)
+        totals = self._priorities[: len(self)].cumsum(0, dtype=torch.float64)
         jitter = torch.rand(count, generator=self._generator, device=device, dtype=torch.float64)
         marks = (torch.arange(1, count + 1, device=device) - jitter) / count * totals[-1]
         rows = torch.searchsorted(totals, marks)
