@@ -49,9 +49,10 @@ def test_eval_gives_a_mean_and_its_error(rules):
 
 
 def test_duel_and_play_cover_the_arcade():
-    assert json.loads(run("duel", "freeway", "5", "random", "--games", "2", "--json"))["wins"] == 2
+    duel = ("duel", "freeway", "5", "random", "--games", "2", "--seed", "1", "--json")
+    assert json.loads(run(*duel))["wins"] == 2
     assert "Orange wins by" in run("play", "breakout", "--seed", "1", typed="l8 l8\n" * 30)
-    assert "Orange plays" in run("play", "surround", "--position", "7", typed="right\nup\n")
+    assert "Orange plays" in run("play", "surround", "--seed", "7", typed="right\nup\n")
 
 
 def test_play_explains_bad_moves_and_ends_with_the_result():
@@ -61,7 +62,7 @@ def test_play_explains_bad_moves_and_ends_with_the_result():
 
 
 def test_play_that_runs_out_of_input_gives_the_position():
-    assert "Left unfinished at B:W" in run("play", "checkers", typed="11-15\n")
+    assert "Left unfinished at B:W" in run("play", "checkers", "--seed", "1", typed="11-15\n")
 
 
 @pytest.mark.parametrize(
