@@ -16,9 +16,10 @@ import numpy as np
 
 from benchmarks.levels import Timed
 from matchbox.agents import create_agent
-from matchbox.agents.duel import Tally, dealt, duel, solo_runs
+from matchbox.agents.duel import dealt, duel, solo_runs
 from matchbox.agents.learners.model import Model, Subject, starter_path
 from matchbox.agents.roster import LEARNERS, LEVELS, level_ratings
+from matchbox.competition.performance import performance
 from matchbox.games import GAMES
 from matchbox.games.arcade.contest import Contest
 
@@ -37,15 +38,8 @@ def spread(values):
     ]
 
 
-def fit(game, tallies):
-    """Half a win and half a loss against the middle level keep a clean sweep finite."""
-    levels = np.array([level_ratings()[game.name][name] for name in tallies])
-    games = np.array([tally.games for tally in tallies.values()], float)
-    points = sum(tally.score * tally.games for tally in tallies.values()) + 0.5
-    games[len(games) // 2] += 1
-    ratings = np.arange(0, 4000, 10)
-    expected = (games / (1 + 10 ** ((levels - ratings[:, None]) / 400))).sum(axis=1)
-    return int(ratings[np.abs(expected - points).argmin()])
+def fit(game, points):
+    return performance([(level_ratings()[game.name][name], each) for name, each in points.items()])
 
 
 def runs(game, agent, classic):
@@ -72,7 +66,7 @@ def measure_solo(game, agent, classic):
     facts["% against random"] = spread(100 * np.array(points("random")))
     if not game.extra:
         facts["minimax:6"] = spread([run.score for run in rival_runs(game, "minimax:6")])
-    return fit(game, {name: Tally.of(points(name)) for name in levels}), facts
+    return fit(game, {name: points(name) for name in levels}), facts
 
 
 def measure_board(game, agent, learner):
@@ -83,7 +77,7 @@ def measure_board(game, agent, learner):
     yardstick = YARDSTICKS[game.name][learner]
     facts = {f"% against {yardstick}": spread(100 * np.array(points(yardstick, GAMES_A_YARDSTICK)))}
     levels = list(LEVELS)[: 4 if game.name == "chess" else None]
-    return fit(game, {name: Tally.of(points(name, GAMES_A_LEVEL)) for name in levels}), facts
+    return fit(game, {name: points(name, GAMES_A_LEVEL) for name in levels}), facts
 
 
 def main():

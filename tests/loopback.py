@@ -83,7 +83,8 @@ class Loopback:
     async def launch(self, **settings):
         """The process's stdout and stderr both go to `output`."""
         env = {k: v for k, v in os.environ.items() if not k.startswith("MATCHBOX_")}
-        env |= {"DISCORD_TOKEN": TOKEN, "MATCHBOX_DATA_DIR": str(self.data_dir), **settings}
+        env |= {"DISCORD_TOKEN": TOKEN, "MATCHBOX_DATA_DIR": str(self.data_dir)}
+        env |= {"MATCHBOX_LOCAL_TRAINING": "off", **settings}
         self._ready.clear()
         with self._log.open("a") as log:
             self.process = await asyncio.create_subprocess_exec(
@@ -116,6 +117,9 @@ class Loopback:
         """Returns the message that answers it."""
         kinds = {str: 3, int: 4, bool: 5}
         listed = [{"name": k, "type": kinds[type(v)], "value": v} for k, v in options.items()]
+        name, _, subcommand = name.partition(" ")
+        if subcommand:
+            listed = [{"name": subcommand, "type": 1, "options": listed}]
         data = {"id": "1", "name": name, "type": 1, "options": listed}
         return await self._interact(user, {"type": 2, "data": data})
 

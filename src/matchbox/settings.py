@@ -1,5 +1,7 @@
 """The operator's settings, from the environment or a `.env` file."""
 
+import contextlib
+from datetime import time
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -7,6 +9,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from matchbox.errors import Refusal
+from matchbox.timezones import find_timezone
 
 
 class Settings(BaseSettings):
@@ -25,11 +28,32 @@ class Settings(BaseSettings):
     shard_count: int = Field(default=1, ge=1, le=1024)
     workers: int = Field(default=1, ge=1, le=64)
     game_limit: int = Field(default=5, ge=1, le=20)
+    training_time: time = time(3)
+    training_timezone: str = "UTC"
+    training_minutes: float = Field(default=120, ge=0, le=20 * 60)
+    manual_minutes: float = Field(default=30, ge=0, le=24 * 60)
+    local_training: bool = True
 
     @field_validator("data_dir")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().absolute()
+
+    @field_validator("training_time", mode="before")
+    @classmethod
+    def _time_of_day(cls, value: object) -> time:
+        text = str(value).replace(" ", "").replace(".", ":")
+        for pattern in ("%H", "%H:%M", "%H:%M:%S", "%I%p", "%I:%M%p"):
+            with contextlib.suppress(ValueError):
+                return time.strptime(text, pattern)
+        raise ValueError("give a time of day, like 03:00 or 3am")
+
+    @field_validator("training_timezone")
+    @classmethod
+    def _city(cls, name: str) -> str:
+        if zone := find_timezone(name):
+            return zone
+        raise ValueError("name the time zone by its city, like Europe/Paris")
 
     @property
     def database(self) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from matchbox.agents import create_agent
 from matchbox.agents.duel import Tally, dealt, duel, play_out
-from matchbox.agents.roster import LEVELS, OPPONENTS, agent_ratings, find_agent
+from matchbox.agents.roster import LEVELS, MINIMAXES, OPPONENTS, find_agent, level_ratings
 from matchbox.games import GAMES
 from matchbox.games.arcade.contest import Run
 from tests.support import every_game, for_games
@@ -45,8 +45,8 @@ def test_a_higher_level_beats_a_lower_and_is_rated_above_it(game):
     high, low = (create_agent(game, name) for name in ("minimax:6", "minimax:1"))
     games, rng = (2 if game.is_contest else 10), Random(1)
     assert Tally.of(duel(high, low, dealt(game, rng), games, rng)).score >= 0.8
-    ratings = agent_ratings(game.name)
-    assert list(ratings) == list(OPPONENTS) and ratings["minimax:6"] > ratings["minimax:1"]
+    ratings = level_ratings()[game.name]
+    assert list(ratings) == list(MINIMAXES) and ratings["minimax:6"] > ratings["minimax:1"]
 
 
 def test_a_lookahead_cannot_see_the_future():

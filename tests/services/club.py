@@ -1,15 +1,18 @@
 """The services on a real database, with a clock that the test moves."""
 
+from pathlib import Path
 from random import Random
 
 from sqlalchemy import select
 
 from matchbox.db import owed
+from matchbox.games import installed_games
 from matchbox.services import chores, lobby, play, runs, sitting, thinking
 from matchbox.services.chores import Chore
 from matchbox.services.core import Core
 from matchbox.services.uptime import BEAT_SECONDS
 from matchbox.services.views import Person
+from matchbox.training.nightly.schedule import Schedule
 from tests.support import FOOLS_MATE, InlinePool
 
 SERVER, CHANNEL = 1 << 40, 77
@@ -25,9 +28,16 @@ def request(game="chess", **terms):
 class Club:
     def __init__(self, url):
         self.url, self.now, self.rng = url, 1_800_000_000.0, Random(1)
+        self.schedule = Schedule("03:00:00", "UTC", 7200, 1800, list(installed_games()))
 
     async def start(self):
-        self.core = Core(self.url, clock=lambda: self.now, rng=self.rng)
+        self.core = Core(
+            self.url,
+            data_dir=Path("club"),
+            schedule=self.schedule,
+            clock=lambda: self.now,
+            rng=self.rng,
+        )
         self.core.pool, self.core.emulators = InlinePool(), InlinePool()
         await self.core.start()
         await self.core.uptime.beat(0)
@@ -47,7 +57,7 @@ class Club:
         """One turn of the bot's loop, with every delivery succeeding. Returns the pings."""
         pings = []
         for chore, server, match in await chores.due(self.core, [0]):
-            if chore is Chore.ANNOUNCE:
+            if chore in (Chore.ANNOUNCE, Chore.REPORT):
                 continue
             if chore is Chore.EXPIRE:
                 await chores.expire(self.core, server, match)

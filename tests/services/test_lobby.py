@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from matchbox.agents.roster import agent_ratings
+from matchbox.agents.roster import level_ratings
 from matchbox.db.models import Match
 from matchbox.errors import Refusal
 from matchbox.services import lobby, play, privacy, servers
@@ -16,7 +16,7 @@ async def test_every_option_has_a_default(club):
     match = (await lobby.play_agent(club.core, ANN, request(None))).match
     assert (match.game.name, match.rated, match.clock) == ("chess", True, RELAXED)
     assert match.status is Status.LIVE
-    assert match.opponent(ANN.user_id).rating in agent_ratings("chess").values()
+    assert match.opponent(ANN.user_id).rating in level_ratings()["chess"].values()
     await lobby.play_agent(club.core, ANN, request(" Checkers "))
     assert (await lobby.play_agent(club.core, ANN, request(None))).match.game.name == "checkers"
 

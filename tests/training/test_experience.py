@@ -22,7 +22,7 @@ both = pytest.mark.parametrize("learner", LEARNERS)
 
 def transitions(game, start, actions, learner="dqn"):
     subject = Subject(game, learner)
-    return list(expand(subject, recipe_for(subject), [Episode(start, actions)]))
+    return expand(subject, recipe_for(subject), [Episode(start, actions)]).transitions
 
 
 def turns(moves):

@@ -4,10 +4,8 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
 from importlib.resources import files
 
-from matchbox.agents.learners.model import Subject, starter_card
 from matchbox.errors import Refusal
 
 
@@ -95,8 +93,16 @@ def find_opponent(text: str) -> str:
     return name
 
 
-def agent_label(name: str) -> str:
-    return _LABELS.get(name) or name.replace(":", " ").title()
+def find_learner(text: str) -> str:
+    name = find_agent(text)
+    if name not in LEARNERS:
+        raise Refusal(f"Only {' and '.join(LEARNERS)} learn.")
+    return name
+
+
+def agent_label(name: str, version: int | None = None) -> str:
+    label = _LABELS.get(name) or name.replace(":", " ").title()
+    return f"{label} v{version}" if version else label
 
 
 def agent_method(name: str, solo: bool) -> str:
@@ -109,18 +115,7 @@ def agent_method(name: str, solo: bool) -> str:
     return "Minimax looks ahead, assuming your best reply, and lower levels overlook more."
 
 
-def agent_version(name: str, game: str) -> str:
-    if name in LEARNERS:
-        return f"model {starter_card(Subject(game, name)).version}"
-    return f"v{version('matchbox')}"
-
-
-def agent_ratings(game: str) -> dict[str, int]:
-    """The fixed rating of each of `OPPONENTS`, as `benchmarks` measured it."""
-    learned = {name: starter_card(Subject(game, name)).rating or 0 for name in LEARNERS}
-    return level_ratings()[game] | learned
-
-
 @cache
 def level_ratings() -> dict[str, dict[str, int]]:
+    """By game, as `benchmarks` measured them."""
     return dict(json.loads(files(__package__).joinpath("ratings.json").read_bytes()))

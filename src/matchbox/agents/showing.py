@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -49,14 +50,15 @@ def illustrate(
 
 
 def play_on(
-    game: str, agents: Sequence[str], classic: bool, snapshot: bytes, seed: int
+    game: str, agents: Sequence[tuple[str, Path | None]], classic: bool, snapshot: bytes, seed: int
 ) -> tuple[Moves, bytes]:
     """A few more moves of an exhibition, and the snapshot after them."""
     state, rng, moves = GAMES[game].restore(snapshot), Random(seed), []
     until = time.perf_counter() + _SLICE_SECONDS
     while state.due and time.perf_counter() < until:
         seat = state.due[0]
-        move = agent_for(game, agents[seat], classic).choose(state.seen_by(seat), seat, rng).move
+        name, model = agents[seat]
+        move = agent_for(game, name, classic, model).choose(state.seen_by(seat), seat, rng).move
         moves.append((seat, move))
         state = state.play(seat, move)
     return moves, state.snapshot()

@@ -4,13 +4,17 @@ import multiprocessing
 import os
 import signal
 import threading
-from functools import cache
+from functools import lru_cache
+from pathlib import Path
 from random import Random
 
 from matchbox.agents import create_agent, emulation
 from matchbox.agents.base import Agent, Decision
 from matchbox.agents.roster import SERVER_MOVE_TIME
 from matchbox.games import GAMES
+
+_AGENTS_KEPT = 160
+"""Every agent at every game, and some old versions."""
 
 
 def begin() -> None:
@@ -21,19 +25,21 @@ def begin() -> None:
 
 def warm_up() -> None:
     for game in GAMES:
-        agent_for(game, "minimax", False)
+        agent_for(game, "minimax", False, None)
     emulation.warm_up()
 
 
-def decide(game: str, agent: str, snapshot: bytes, seat: int, seed: int) -> Decision:
+def decide(
+    game: str, agent: str, model: Path | None, snapshot: bytes, seat: int, seed: int
+) -> Decision:
     GAMES[game].require_installed()
     state = GAMES[game].restore(snapshot).seen_by(seat)
-    return agent_for(game, agent, False).choose(state, seat, Random(seed))
+    return agent_for(game, agent, False, model).choose(state, seat, Random(seed))
 
 
-@cache
-def agent_for(game: str, name: str, classic: bool, /) -> Agent:
-    return create_agent(GAMES[game], name, SERVER_MOVE_TIME, classic)
+@lru_cache(_AGENTS_KEPT)
+def agent_for(game: str, name: str, classic: bool, model: Path | None, /) -> Agent:
+    return create_agent(GAMES[game], name, SERVER_MOVE_TIME, classic, model)
 
 
 def _exit_with_parent() -> None:

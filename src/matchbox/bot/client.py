@@ -15,9 +15,11 @@ from discord.ext import tasks
 from matchbox.bot import replies, taps
 from matchbox.bot.courier import Courier
 from matchbox.bot.errands import Errands
+from matchbox.games import installed_games
 from matchbox.services import chores, servers
 from matchbox.services.core import Core
 from matchbox.settings import Settings
+from matchbox.training.nightly.schedule import Schedule
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +48,14 @@ class Bot(discord.AutoShardedClient):
         )
         self.core = Core(
             settings.database,
+            data_dir=settings.data_dir,
+            schedule=Schedule(
+                settings.training_time.isoformat(),
+                settings.training_timezone,
+                60 * settings.training_minutes,
+                60 * settings.manual_minutes,
+                list(installed_games()),
+            ),
             clock=lambda: discord.utils.utcnow().timestamp(),
             rng=SystemRandom(),
             workers=settings.workers,

@@ -4,17 +4,18 @@ The database is told what was delivered only once Discord has taken it. Until th
 still owed, so a failure here, or a crash, is repaired by the loop.
 """
 
+import asyncio
 import contextlib
 import logging
 from typing import Any
 
 import discord
 
-from matchbox.bot import board, contest, notices, replies, text
+from matchbox.bot import board, charts, contest, notices, replies, text, training_text
 from matchbox.bot.post import Post
 from matchbox.bot.replies import DELIVERY_ERRORS
 from matchbox.errors import Refusal
-from matchbox.services import chores, daily, runs, servers, thinking
+from matchbox.services import bulletins, chores, daily, runs, servers, thinking
 from matchbox.services.chores import Ping, Spot
 from matchbox.services.core import Core
 from matchbox.services.views import Status, Summary, View
@@ -149,6 +150,26 @@ class Courier:
                     raise
                 log.warning("Server %d: the daily could not be announced: %s", server_id, error)
         await daily.announced(self._core, server_id)
+
+    async def report(self, bulletin_id: int) -> None:
+        """Through the channel, since a run outlasts its interaction's token."""
+        report = await bulletins.report(self._core, bulletin_id)
+        content, message_id = training_text.bulletin(report), report.message_id
+        try:
+            if content != report.shown:
+                post = Post(content, (), await asyncio.to_thread(charts.learning_curves, report))
+                if not (message_id and await self._edit(Spot(report.channel_id, message_id), post)):
+                    nonce = f"b{report.id:x}.{(message_id or 0) % 16**8:x}"
+                    spot = await self._send(report.channel_id, post, _only(None), nonce)
+                    if message_id:
+                        await self._delete(Spot(report.channel_id, message_id))
+                    message_id = spot.message_id
+        except discord.HTTPException as error:
+            if not _is_refusal(error):
+                raise
+            log.warning("Job %d could not be reported: %s", report.job.id, error)
+            message_id = None
+        await bulletins.delivered(self._core, report, content, message_id)
 
     async def _think(self, server_id: int, match_id: int) -> thinking.Reply | None:
         if match_id in self._thinking:

@@ -11,6 +11,7 @@ from simcord.preview import Preview
 
 from matchbox.bot import create_bot
 from matchbox.bot.client import Bot
+from matchbox.bot.local_worker import local_worker
 from matchbox.settings import Settings
 
 MEMBERS = ("Member A", "Member B", "Member C")
@@ -22,9 +23,10 @@ _NEVER_HOURS = 1_000_000
 @contextlib.asynccontextmanager
 async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterator[Preview]:
     """The demo keeps to its own folder, so it never touches a real server's data."""
-    own = settings.model_copy(
-        update={"data_dir": settings.data_dir / "demo", "database_url": None, "shard_count": 1}
-    )
+    place = {"data_dir": settings.data_dir / "demo", "database_url": None, "shard_count": 1}
+    if "training_minutes" not in settings.model_fields_set:
+        place["training_minutes"] = 0  # Opening a demo is no request for hours of training.
+    own = settings.model_copy(update=place)
     bot = create_bot(own)
     # Left to its own timer, the bot's chores would hold up whichever click met them.
     bot.ticker.change_interval(hours=_NEVER_HOURS)
@@ -38,7 +40,12 @@ async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterato
         _catch_up(env)
         env.backend.edit_bot_profile("Matchbox")
         await viewers[-1].slash(channel, "admin play-button")
-        async with env.preview(channel, viewers=viewers, layout="channel", port=port) as preview:
+        if bot.application:
+            bot.application.owner.id = viewers[-1].id
+        async with (
+            local_worker(own),
+            env.preview(channel, viewers=viewers, layout="channel", port=port) as preview,
+        ):
             driver = asyncio.create_task(_drive(env, bot, preview))
             try:
                 yield preview

@@ -52,3 +52,5 @@ class Errands:
                     await courier.ping(ping)
             case Chore.ANNOUNCE:
                 await courier.announce(server_id)
+            case Chore.REPORT:
+                await courier.report(match_id)

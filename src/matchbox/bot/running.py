@@ -9,6 +9,7 @@ import discord
 
 from matchbox.bot import create_bot
 from matchbox.bot.commands.place import INVITE_PERMISSIONS
+from matchbox.bot.local_worker import local_worker
 from matchbox.errors import Refusal
 from matchbox.settings import Settings
 
@@ -24,7 +25,8 @@ async def run_bot(settings: Settings, token: str) -> None:
         await bot.login(token.strip().removeprefix("Bot "))
         link = discord.utils.oauth_url(bot.application_id or 0, permissions=INVITE_PERMISSIONS)
         print(f"Invite Matchbox to a server: {link}", flush=True)
-        await bot.connect()
+        async with local_worker(settings):
+            await bot.connect()
     except discord.LoginFailure:
         raise Refusal(
             "Discord refused DISCORD_TOKEN. Copy a new one from your application's Bot page."

@@ -21,3 +21,10 @@ def progress[T](steps: Iterable[T], total: int, doing: str) -> Iterator[T]:
 
 def report(as_json: bool, fields: Mapping[str, object], text: str) -> None:
     print(json.dumps(fields) if as_json else text)
+
+
+def log_to_stderr() -> None:
+    import logging
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("matchbox").setLevel(logging.INFO)

@@ -5,6 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from matchbox.cli.console import log_to_stderr
+from matchbox.cli.worker import worker
+
 _NO_TOKEN = """\
 DISCORD_TOKEN is not set. To get one:
   1. Make an application at https://discord.com/developers/applications
@@ -14,9 +17,8 @@ Meanwhile, here is the demo."""
 
 
 def run() -> None:
-    """Run the bot. With no DISCORD_TOKEN, say how to get one and run the demo."""
+    """Run the bot and its training worker. With no DISCORD_TOKEN, run the demo."""
     import asyncio
-    import logging
 
     from matchbox.bot.running import run_bot
     from matchbox.settings import load_settings
@@ -26,8 +28,7 @@ def run() -> None:
         print(_NO_TOKEN, file=sys.stderr)
         demo()
         return
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("matchbox").setLevel(logging.INFO)
+    log_to_stderr()
     asyncio.run(run_bot(settings, settings.token.get_secret_value()))
 
 
@@ -55,4 +56,4 @@ def demo(
         asyncio.run(serve())
 
 
-COMMANDS = {"run": run, "demo": demo}
+COMMANDS = {"run": run, "demo": demo, "worker": worker}

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 MAX_MINUTES = 30 * 24 * 60
 _DEFAULT_MINUTES = 10
-_MOST_EPISODES = 5000
 _INTERRUPTED = 130
 
 
@@ -75,20 +74,17 @@ def train(
     report(
         as_json,
         {"model": str(out), "steps": run.steps, "seconds": run.seconds, "best": best._asdict()},
-        f"Kept the model from step {best.steps:,} of {run.steps:,}, with {_measure(run)} "
+        f"Kept the model from step {best.steps:,} of {run.steps:,}, with {run.measure} "
         f"{best.score:.1f} ± {best.stderr:.1f}, in {out}",
     )
 
 
 def _subject(game_name: str, agent: str, rules: Rules) -> Subject:
     from matchbox.agents import learner_subject
-    from matchbox.agents.roster import LEARNERS, find_agent
+    from matchbox.agents.roster import find_learner
     from matchbox.games import find_game
 
-    game, name = find_game(game_name), find_agent(agent)
-    if name not in LEARNERS:
-        raise Refusal(f"Only {' and '.join(LEARNERS)} learn.")
-    return learner_subject(game, name, rules is Rules.CLASSIC)
+    return learner_subject(find_game(game_name), find_learner(agent), rules is Rules.CLASSIC)
 
 
 def _writable(out: Path) -> Path:
@@ -131,7 +127,7 @@ def _stored_episodes(subject: Subject, url: str) -> list[Episode]:
         try:
             await database.open()
             async with database.read() as tx:
-                rows = await episodes.latest(tx, game.name, game.rules_version, _MOST_EPISODES)
+                rows = await episodes.for_training(tx, game.name, game.rules_version, seen=0)
         finally:
             await database.close()
         return [Episode(row.start, row.actions) for row in rows]
@@ -151,8 +147,10 @@ def _follow(run: Run) -> bool:
         signal.signal(each, lambda *_: stop.set())
     _say(
         f"{'Resuming' if run.resumed else 'Training'} {run.plan.subject} on {run.learner.device}, "
-        f"with {run.stored:,} stored transitions."
+        f"with {len(run.stored.transitions):,} stored transitions."
     )
+    if run.stored.unplayable:
+        _say(f"Stored episodes left out, as they no longer replay: {run.stored.unplayable:,}.")
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Training", total=1)
         for _ in run.train():
@@ -161,18 +159,14 @@ def _follow(run: Run) -> bool:
                 for point in run.curve[shown:]:
                     _say(
                         f"{point.steps:>11,} steps, {point.seconds:>5.0f} s: "
-                        f"{_measure(run)} {point.score:.1f} ± {point.stderr:.1f}"
+                        f"{run.measure} {point.score:.1f} ± {point.stderr:.1f}"
                     )
                 shown = len(run.curve)
-                write_curve(run.curve, _measure(run), run.plan)
+                write_curve(run.curve, run.measure, run.plan)
             if stop.is_set():
                 run.save()
                 return False
     return True
-
-
-def _measure(run: Run) -> str:
-    return f"% against {run.recipe.yardstick}" if run.recipe.yardstick else "mean score"
 
 
 def _say(line: str) -> None:

@@ -2,15 +2,16 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any
 
 import asyncpg
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, event, func, make_url, select, text
+from sqlalchemy import URL, Connection, event, func, inspect, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
 
@@ -25,6 +26,7 @@ _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _CONNECT_SECONDS = 10
 _HOLD_SECONDS = 3
+_NOT_SET_UP = "No bot has run on this database. Give MATCHBOX_DATABASE_URL the bot's own address."
 
 
 class Database:
@@ -47,13 +49,36 @@ class Database:
         self._idle.set()
 
     async def open(self) -> None:
-        """Bring the schema up to date. Raises `Refusal` with one line that holds no password."""
-        where = self._url.set(query={}).render_as_string(hide_password=True)
-        try:
+        """Bring the schema up to date."""
+        with self._refusing():
             if self._sqlite:
                 Path(self._url.database or "").parent.mkdir(parents=True, exist_ok=True)
             async with self.write(INSTALLATION) as tx:
                 await (await tx.connection()).run_sync(_migrate)
+
+    async def reach(self) -> None:
+        """For a worker, which must leave the schema to the bot."""
+        with self._refusing():
+            if self._sqlite and not Path(self._url.database or "").exists():  # noqa: ASYNC240
+                raise Refusal(_NOT_SET_UP)
+            async with self.engine.connect() as connection:
+                if not await connection.run_sync(lambda sync: inspect(sync).has_table("workers")):
+                    raise Refusal(_NOT_SET_UP)
+
+    @property
+    def queue_url(self) -> str:
+        """Where DBOS keeps its own tables: a schema in PostgreSQL, or a file beside SQLite's."""
+        if self._sqlite:
+            return f"sqlite:///{self._url.database}.queue"
+        query = {"sslmode" if key == "ssl" else key: v for key, v in self._url.query.items()}
+        return self._url.set("postgresql", query=query).render_as_string(hide_password=False)
+
+    @contextlib.contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """Raises `Refusal` with one line that holds no password."""
+        where = self._url.set(query={}).render_as_string(hide_password=True)
+        try:
+            yield
         except CommandError:
             raise Refusal(f"A newer Matchbox wrote the database at {where}. Upgrade.") from None
         except (OSError, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
@@ -129,7 +154,11 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     cursor.close()
 
 
-def alembic_config(connection: Connection) -> Config:
+def schema_revision() -> str | None:
+    return ScriptDirectory.from_config(alembic_config(None)).get_current_head()
+
+
+def alembic_config(connection: Connection | None) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "matchbox.db:migrations")
     return config

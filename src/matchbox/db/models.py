@@ -1,8 +1,8 @@
 """The tables. Times are seconds since 1970 in UTC.
 
 Work that is owed is a nullable time: `Match.deliver_at` and `expires_at`, `Seat.deadline`,
-`think_at` and `ping_at`, and `Server.announce_at`. Each is indexed where it is set, and null when
-nothing is owed.
+`think_at` and `ping_at`, `Server.announce_at` and `Bulletin.deliver_at`. Each is indexed where it
+is set, and null when nothing is owed.
 """
 
 from enum import StrEnum
@@ -40,14 +40,14 @@ class Base(DeclarativeBase):
     }
 
 
-def _where_set(column: str) -> Index:
+def where_set(column: str) -> Index:
     is_set = text(f"{column} IS NOT NULL")
     return Index(None, column, sqlite_where=is_set, postgresql_where=is_set)
 
 
 class Server(Base):
     __tablename__ = "servers"
-    __table_args__ = (_where_set("announce_at"),)
+    __table_args__ = (where_set("announce_at"),)
 
     id: Mapped[Snowflake] = mapped_column(primary_key=True)
     settings: Mapped[dict[str, Any]]
@@ -82,10 +82,10 @@ class Match(Base):
     __tablename__ = "matches"
     __table_args__ = (
         Index(None, "server_id", "game"),
-        _where_set("deliver_at"),
-        _where_set("expires_at"),
-        _where_set("daily_id"),
-        _where_set("sealed_until"),
+        where_set("deliver_at"),
+        where_set("expires_at"),
+        where_set("daily_id"),
+        where_set("sealed_until"),
     )
 
     id: Mapped[Id]
@@ -139,15 +139,17 @@ class Seat(Base):
     __table_args__ = (
         Index(None, "member_id", "match_id"),
         Index(None, "member_id", "ended_at"),
-        _where_set("deadline"),
-        _where_set("think_at"),
-        _where_set("ping_at"),
+        where_set("deadline"),
+        where_set("think_at"),
+        where_set("ping_at"),
     )
 
     match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     member_id: Mapped[int | None] = mapped_column(ForeignKey("members.id", ondelete="SET NULL"))
     agent: Mapped[str | None]
+    model_version: Mapped[int | None]
+    """A learner plays the whole match with the version that it began with."""
 
     revision: Mapped[int] = mapped_column(default=0)
     due: Mapped[bool] = mapped_column(default=False)
@@ -262,7 +264,7 @@ class Episode(Base):
     """A finished match for training. It names no member, server, match or time."""
 
     __tablename__ = "episodes"
-    __table_args__ = ({"sqlite_autoincrement": True},)
+    __table_args__ = (Index(None, "game", "id"), {"sqlite_autoincrement": True})
 
     id: Mapped[Id]
     game: Mapped[str]

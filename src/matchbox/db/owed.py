@@ -18,6 +18,7 @@ from sqlalchemy import (
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Heartbeat, Match, Seat, Server
+from matchbox.db.training_models import Bulletin
 
 _BATCH = 200
 
@@ -29,6 +30,8 @@ class Chore(StrEnum):
     PING = "ping"
     ANNOUNCE = "announce"
     """A server's own chore, with 0 for its match."""
+    REPORT = "report"
+    """With a bulletin in place of a match."""
 
 
 _TIMES = (
@@ -38,7 +41,12 @@ _TIMES = (
     (Chore.DELIVER, Match.deliver_at),
     (Chore.PING, Seat.ping_at),
     (Chore.ANNOUNCE, Server.announce_at),
+    (Chore.REPORT, Bulletin.deliver_at),
 )
+_OWNERS: dict[Any, tuple[Any, Any]] = {
+    Server: (Server.id, literal(0)),
+    Bulletin: (Bulletin.server_id, Bulletin.id),
+}
 
 
 def _shard(server_id: SQLColumnExpression[int], shard_count: int) -> ColumnElement[int]:
@@ -49,9 +57,7 @@ def _shard(server_id: SQLColumnExpression[int], shard_count: int) -> ColumnEleme
 def _due_query(shard_count: int) -> Any:
     parts = []
     for chore, time in _TIMES:
-        server, match = (
-            (Server.id, literal(0)) if time.class_ is Server else (Match.server_id, Match.id)
-        )
+        server, match = _OWNERS.get(time.class_, (Match.server_id, Match.id))
         query = select(literal(chore.value), server, match)
         if time.class_ is Seat:
             query = query.select_from(Seat).join(Match)

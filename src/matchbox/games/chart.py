@@ -1,6 +1,7 @@
 """The look of a chart, which reads on a phone in either of Discord's themes."""
 
 import io
+from collections.abc import Sequence
 from typing import Any
 
 COLOURS = ("#7fb2ff", "#ffc857", *(f"C{place}" for place in range(2, 10)))
@@ -28,3 +29,15 @@ def chart_png(axes: Any) -> bytes:
     png = io.BytesIO()
     axes.figure.savefig(png, format="png")
     return png.getvalue()
+
+
+def curve_png(curve: Sequence[Sequence[float]], legend: str) -> bytes:
+    """A learning curve, from rows of steps, seconds, score and its standard error."""
+    axes = chart_axes("Steps")
+    steps, _, scores, errors = zip(*curve, strict=True)
+    axes.errorbar(steps, scores, errors, fmt="o-", color=COLOURS[0], linewidth=3, elinewidth=1)
+    axes.legend([legend], frameon=False, labelcolor=INK, fontsize=14)
+    axes.xaxis.set_major_formatter(
+        lambda at, _: f"{at / 1e6:g}M" if at >= 1e6 else f"{at / 1e3:g}k"
+    )
+    return chart_png(axes)

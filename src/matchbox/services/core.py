@@ -2,14 +2,18 @@
 
 import contextlib
 from collections.abc import Callable
+from pathlib import Path
 from random import Random
 from typing import Any
 
 from matchbox.agents import emulation
 from matchbox.agents.pool import Pool, Priority, WorkerFailed
-from matchbox.db.database import Database
+from matchbox.db.database import INSTALLATION, Database
 from matchbox.errors import Refusal
+from matchbox.services.champions import ModelFiles, enrol_starters
 from matchbox.services.uptime import Uptime
+from matchbox.training.nightly.night import skip_past_nights
+from matchbox.training.nightly.schedule import Schedule, publish
 
 
 class Core:
@@ -19,6 +23,8 @@ class Core:
         self,
         database_url: str,
         *,
+        data_dir: Path,
+        schedule: Schedule,
         clock: Callable[[], float],
         rng: Random,
         workers: int = 1,
@@ -29,6 +35,8 @@ class Core:
         self.pool = Pool(workers)
         # Apart from the searches, so that a tap waits for no agent and no compile.
         self.emulators = Pool(workers, emulation.warm_up)
+        self.models = ModelFiles(self.db, data_dir / "cache" / "models")
+        self.schedule = schedule
         self.clock = clock
         self.rng = rng
         self.game_limit = game_limit
@@ -38,6 +46,10 @@ class Core:
 
     async def start(self) -> None:
         await self.db.open()
+        async with self.db.write(INSTALLATION) as tx:
+            await enrol_starters(tx, self.clock())
+            await publish(tx, self.schedule)
+            await skip_past_nights(tx, self.schedule, self.clock())
         self.pool.start()
         self.emulators.start()
 

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from dataclasses import dataclass
+from importlib.metadata import version
 
 from matchbox.agents import learner_subject, showing
 from matchbox.agents.pool import Priority, WorkerFailed
@@ -11,17 +12,18 @@ from matchbox.agents.roster import (
     OPPONENTS,
     agent_label,
     agent_method,
-    agent_ratings,
-    agent_version,
     find_opponent,
 )
-from matchbox.db import matches
+from matchbox.db import champions, jobs, matches
+from matchbox.db.database import Tx
 from matchbox.errors import Refusal
 from matchbox.games.arcade.contest import CLASSIC
 from matchbox.games.base import Game, Move, Picture, State
+from matchbox.services.champions import agent_ratings
 from matchbox.services.core import Core
 from matchbox.services.servers import settings
 from matchbox.services.standings import Score
+from matchbox.services.training_views import JobView, Version
 
 MOST_MOVES = 400
 MOST_CLASSIC_STEPS = 1200
@@ -37,6 +39,8 @@ class Portrait:
     version: str
     record: Score
     """The agent's own wins, draws and losses against this server's members."""
+    history: list[Version]
+    last_run: JobView | None
 
 
 @dataclass(frozen=True)
@@ -51,16 +55,28 @@ class Exhibition:
 async def portraits(core: Core, server_id: int, game: Game) -> list[Portrait]:
     async with core.db.read() as tx:
         counts = Counter(await matches.agent_results(tx, server_id, game.name))
+        ratings, reigning = (
+            await agent_ratings(tx, game.name),
+            await champions.reigning(tx, game.name),
+        )
+        careers = {name: await _career(tx, game.name, name) for name in LEARNERS}
     return [
         Portrait(
             agent_label(name),
             agent_method(name, game.is_contest),
-            agent_ratings(game.name)[name],
-            agent_version(name, game.name),
+            ratings[name],
+            f"v{reigning[name].number if name in reigning else version('matchbox')}",
             Score(*(counts[name, points] for points in (1, 0.5, 0))),
+            *careers.get(name, ([], None)),
         )
         for name in OPPONENTS
     ]
+
+
+async def _career(tx: Tx, game: str, learner: str) -> tuple[list[Version], JobView | None]:
+    history = await champions.history(tx, game, learner)
+    last = [await JobView.of(tx, j) for j in await jobs.finished(tx, 1, game=game, learner=learner)]
+    return [Version(each.number, each.rating) for each in history], last[0] if last else None
 
 
 def cast(game: Game, first: str | None, second: str | None, classic: bool) -> tuple[str, ...]:
@@ -107,8 +123,12 @@ async def _play(
 ) -> list[tuple[int, Move]]:
     moves: list[tuple[int, Move]] = []
     most, until = MOST_CLASSIC_STEPS if classic else MOST_MOVES, time.monotonic() + MOST_SECONDS
+    # Only the models for contests are retrained.
+    players = [
+        (name, None if classic else await core.models.path(game.name, name)) for name in agents
+    ]
     while state.due and len(moves) < most and time.monotonic() < until:
-        job = (game.name, agents, classic, state.snapshot(), core.rng.getrandbits(63))
+        job = (game.name, players, classic, state.snapshot(), core.rng.getrandbits(63))
         more, snapshot = await core.pool.run(showing.play_on, *job, priority=Priority.BACKGROUND)
         moves += more
         state = game.restore(snapshot)

@@ -2,15 +2,23 @@
 
 from dataclasses import dataclass
 
-from matchbox.agents.roster import MINIMAXES, OPPONENTS, agent_label, agent_ratings, find_opponent
+from matchbox.agents.roster import (
+    LEARNERS,
+    MINIMAXES,
+    OPPONENTS,
+    agent_label,
+    find_opponent,
+    level_ratings,
+)
 from matchbox.competition.glicko import PROVISIONAL_DEVIATION
-from matchbox.db import matches, members
+from matchbox.db import champions, matches, members
 from matchbox.db.database import Tx
 from matchbox.db.models import Match, Member, Seat, Status
 from matchbox.errors import Refusal
 from matchbox.games import find_game
 from matchbox.games.base import Game, Style
 from matchbox.services import pings, rating
+from matchbox.services.champions import agent_ratings
 from matchbox.services.clocks import DAY, MINUTE, RELAXED, TimeControl
 from matchbox.services.core import Core
 from matchbox.services.finishing import end_if_overdue, void
@@ -124,9 +132,10 @@ async def rematch(core: Core, person: Person, match_id: int, channel_ids: tuple[
         return table.view()
 
 
-def opponents(game: Game) -> dict[str, str]:
+async def opponents(core: Core, game: Game) -> dict[str, str]:
     """The label of each agent that members can play, with its rating."""
-    ratings = agent_ratings(game.name)
+    async with core.db.read() as tx:
+        ratings = await agent_ratings(tx, game.name)
     return {name: f"{agent_label(name)} ({ratings[name]})" for name in OPPONENTS}
 
 
@@ -209,7 +218,11 @@ async def begin(table: Table) -> None:
 
 
 async def _seat_agent(core: Core, table: Table, name: str | None) -> None:
-    _guest(table).agent = find_opponent(name) if name else await _fitting_level(table)
+    seat = _guest(table)
+    seat.agent = find_opponent(name) if name else await _fitting_level(table)
+    if seat.agent in LEARNERS:
+        champion = (await champions.reigning(table.tx, table.match.game))[seat.agent]
+        seat.model_version, seat.rating = champion.number, champion.rating
     await _admit(core, table)
 
 
@@ -217,7 +230,7 @@ async def _fitting_level(table: Table) -> str:
     member_id = _host(table).member_id or 0
     own = await rating.member_rating(table.tx, member_id, table.match.game, table.now)
     aim = own.value - _NEWCOMER_CAUTION * max(own.deviation - PROVISIONAL_DEVIATION, 0)
-    ratings = agent_ratings(table.match.game)
+    ratings = level_ratings()[table.match.game]
     return min(MINIMAXES, key=lambda name: abs(ratings[name] - aim))
 
 

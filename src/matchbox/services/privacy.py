@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
-from matchbox.db import matches, members, ratings, scores
+from matchbox.db import audit, matches, members, ratings, scores
 from matchbox.db.database import INSTALLATION, Tx
 from matchbox.db.models import Match, Member
 from matchbox.services.core import Core
@@ -39,6 +39,10 @@ async def export(core: Core, user_id: int) -> File:
         data = {
             "user_id": str(user_id),
             "games_used_for_training": not await members.any_opted_out(tx, [user_id]),
+            "admin_actions": [
+                {"at": _iso(entry.at), "action": entry.text}
+                for entry in await audit.by(tx, user_id)
+            ],
             "servers": [
                 await _member_data(tx, m, core.clock())
                 for m in await members.everywhere(tx, user_id)
@@ -58,7 +62,9 @@ async def erase(core: Core, user_id: int) -> None:
                 await _leave(await Table.of(core, tx, match, core.clock()), member)
             await note_erasure(tx, member, core.clock())
             await members.erase(tx, member)
-    await set_trains(core, user_id, True)
+    async with core.db.write(INSTALLATION) as tx:
+        await members.set_opted_out(tx, user_id, False)
+        await audit.forget(tx, user_id)
 
 
 async def _leave(table: Table, member: Member) -> None:

@@ -1,6 +1,6 @@
 """Turning a rated result into ledger rows."""
 
-from matchbox.agents.roster import agent_ratings
+from matchbox.agents.roster import level_ratings
 from matchbox.competition import farming
 from matchbox.competition.glicko import Rating
 from matchbox.db import ratings
@@ -30,7 +30,7 @@ async def note_ratings(table: Table) -> list[Rating]:
     found = []
     for seat in table.match.seats:
         if seat.agent:
-            value = seat.rating or agent_ratings(table.match.game)[seat.agent]
+            value = seat.rating or level_ratings()[table.match.game][seat.agent]
             rating = Rating(value, AGENT_DEVIATION)
         elif seat.member:
             rating = await member_rating(table.tx, seat.member.id, table.match.game, table.now)

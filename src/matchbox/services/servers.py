@@ -2,14 +2,19 @@
 
 import zoneinfo
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
 from typing import Any
 
-from matchbox.db import members
+from matchbox.db import audit, members
 from matchbox.db.database import INSTALLATION, Tx
 from matchbox.errors import Refusal
 from matchbox.games import installed_games
 from matchbox.services.core import Core
+from matchbox.timezones import find_timezone
+
+_AUDITED = {
+    "admin_role": ("the admin role", "<@&{}>"),
+    "promotions_channel": ("the promotions channel", "<#{}>"),
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,9 @@ class ServerSettings:
     timezone: str = "UTC"
     daily_channel: int | None = None
     """Where each day's featured game and yesterday's winners are posted."""
+    promotions_channel: int | None = None
+    admin_role: int | None = None
+    """Its members may use /admin, besides those with Manage Server."""
 
     @property
     def games(self) -> list[str]:
@@ -49,9 +57,15 @@ async def settings(core: Core, server_id: int) -> ServerSettings:
         return await read_settings(tx, server_id)
 
 
-async def change_settings(core: Core, server_id: int, **changes: Any) -> ServerSettings:
+async def change_settings(
+    core: Core, server_id: int, user_id: int | None = None, **changes: Any
+) -> ServerSettings:
     if "timezone" in changes:
-        changes["timezone"] = _find_timezone(changes["timezone"])
+        changes["timezone"] = find_timezone(changes["timezone"])
+        if not changes["timezone"]:
+            raise Refusal(
+                "Name the time zone by its city, like Europe/Paris, or pick from the list."
+            )
     async with core.db.write(server_id) as tx:
         before = await read_settings(tx, server_id)
         changed = replace(before, **changes)
@@ -60,13 +74,12 @@ async def change_settings(core: Core, server_id: int, **changes: Any) -> ServerS
         await members.set_server_settings(tx, server_id, asdict(changed))
         if changed.daily_channel != before.daily_channel:
             await members.set_announce_at(tx, server_id, core.clock())
+        for name, value in changes.items():
+            if name in _AUDITED and value != getattr(before, name):
+                label, mention = _AUDITED[name]
+                text = f"set {label} to {mention.format(value) if value else 'none'}"
+                audit.record(tx, core.clock(), text, server_id, user_id)
         return changed
-
-
-def matching_timezones(text: str) -> list[str]:
-    """`new york` finds America/New_York."""
-    wanted = _comparable(text)
-    return [name for name in _timezones() if wanted in _comparable(name)]
 
 
 async def recall(core: Core, name: str) -> str | None:
@@ -77,23 +90,3 @@ async def recall(core: Core, name: str) -> str | None:
 async def remember(core: Core, name: str, value: str) -> None:
     async with core.db.write(INSTALLATION) as tx:
         await members.set_fact(tx, name, value)
-
-
-def _find_timezone(text: str) -> str:
-    wanted, found = _comparable(text), matching_timezones(text)
-    exact = [name for name in found if _comparable(name) == wanted]
-    cities = [name for name in found if _comparable(name).endswith(f"/{wanted}")]
-    if len(exact or cities) != 1:
-        raise Refusal("Name the time zone by its city, like Europe/Paris, or pick from the list.")
-    return (exact or cities)[0]
-
-
-def _comparable(name: str) -> str:
-    return "_".join(name.lower().split())
-
-
-@cache
-def _timezones() -> list[str]:
-    # Etc/GMT+2 is two hours *behind* Greenwich, and EST never has summer time. Cities are safe.
-    cities = (n for n in zoneinfo.available_timezones() if "/" in n and not n.startswith("Etc/"))
-    return ["UTC", *sorted(cities)]

@@ -4,11 +4,12 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from matchbox.agents.roster import MINIMAXES, OPPONENTS, agent_label, agent_ratings
+from matchbox.agents.roster import MINIMAXES, OPPONENTS, agent_label
 from matchbox.db import matches, members, ratings, scores
 from matchbox.db.models import Standing
 from matchbox.games import GAMES
 from matchbox.games.base import Game
+from matchbox.services.champions import agent_ratings
 from matchbox.services.core import Core
 from matchbox.services.daily import streak_of
 from matchbox.services.rating import present_rating
@@ -81,11 +82,12 @@ async def leaderboard(core: Core, person: Person, game: Game, page: int = 1) -> 
         member = await members.find(tx, person.server_id, person.user_id)
         standing = await ratings.standing(tx, member.id, game.name) if member else None
         own = _row(standing, await ratings.rank(tx, standing), now) if standing else None
+        agents = await agent_ratings(tx, game.name)
     rows = [_row(each, rank, now) for rank, each in enumerate(found, offset + 1)]
     # An agent goes on the page of the member just above it, so it is on exactly one.
     floor = rows.pop().rating if len(rows) > PAGE_SIZE else -math.inf
     ceiling = rows[0].rating if page > 1 and rows else math.inf
-    for name, rating in agent_ratings(game.name).items():
+    for name, rating in agents.items():
         if floor < rating <= ceiling:
             rows.append(Row(None, agent_label(name), rating))
     return Leaderboard(game, page, pages, tuple(sorted(rows, key=lambda row: -row.rating)), own)

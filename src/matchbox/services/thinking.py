@@ -111,7 +111,8 @@ async def hint(core: Core, person: Person, match_id: int) -> tuple[View, Move]:
 
 
 async def _decide(core: Core, table: Table, seat: int, agent: str, priority: Priority) -> Decision:
-    job = (table.match.game, agent, table.state.snapshot(), seat, core.rng.getrandbits(63))
+    model = await core.models.path(table.match.game, agent, table.match.seats[seat].model_version)
+    job = (table.match.game, agent, model, table.state.snapshot(), seat, core.rng.getrandbits(63))
     return await core.pool.run(worker.decide, *job, priority=priority)
 
 

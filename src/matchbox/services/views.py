@@ -43,9 +43,10 @@ class Player:
     def of(cls, seat: Seat, status: Status) -> Player:
         member = seat.member
         vacant = "Anyone" if status is Status.INVITED else "Erased member"
+        agent = seat.agent and agent_label(seat.agent, seat.model_version)
         return cls(
             seat=seat.number,
-            name=agent_label(seat.agent) if seat.agent else member.name if member else vacant,
+            name=agent or (member.name if member else vacant),
             user_id=member.user_id if member else None,
             is_agent=bool(seat.agent),
             revision=seat.revision,

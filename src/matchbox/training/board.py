@@ -12,7 +12,7 @@ from matchbox.agents import create_agent
 from matchbox.agents.base import Agent
 from matchbox.agents.learners.board import BoardSense
 from matchbox.agents.learners.sense import Sight, Views
-from matchbox.games.base import Game, Move, State
+from matchbox.games.base import Game, IllegalMove, Move, State
 from matchbox.training.recipes import Recipe
 from matchbox.training.transitions import NO_LANE, Transition
 
@@ -56,8 +56,12 @@ class _Sitting:
                 self._settle(each, WIN * (2 * outcome.points(each) - 1), 0, sketches.views[:1])
 
     def play_move(self, seat: int, move: Move, greedy: bool) -> None:
-        options = range(len(self.look(seat)))
-        self.play(next(n for n in options if self._sketches.move(n) == move), greedy)
+        if seat not in self.state.due:
+            raise IllegalMove("That side is not to move.")
+        for option in range(len(self.look(seat))):
+            if self._sketches.move(option) == move:
+                return self.play(option, greedy)
+        raise IllegalMove("That move is not legal.")
 
     def _settle(self, seat: int, reward: float, discount: float, after: Views) -> None:
         if seat in self._pending:

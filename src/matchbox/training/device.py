@@ -15,10 +15,16 @@ class Device(NamedTuple):
         kind = self.torch_device.type
         return torch.autocast(kind, torch.bfloat16, enabled=self.mixed, cache_enabled=False)
 
+    @property
+    def is_gpu(self) -> bool:
+        return self.torch_device.type == "cuda"
+
+    @property
+    def name(self) -> str:
+        return torch.cuda.get_device_name(self.torch_device) if self.is_gpu else "the CPU"
+
     def __str__(self) -> str:
-        on_gpu = self.torch_device.type == "cuda"
-        name = torch.cuda.get_device_name(self.torch_device) if on_gpu else "the CPU"
-        return f"{name}, in {'bfloat16' if self.mixed else 'float32'}"
+        return f"{self.name}, in {'bfloat16' if self.mixed else 'float32'}"
 
 
 def best_device() -> Device:

@@ -1,19 +1,17 @@
-"""Measuring a learner by many games at once, played as it would play a member."""
+"""Measuring a learner in the course of its training."""
 
 import statistics
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
 from matchbox.agents import create_agent
 from matchbox.agents.learners.model import Subject
-from matchbox.agents.learners.player import sense_of, tolerance
-from matchbox.agents.learners.sense import Sight, Values, Views, near_best
+from matchbox.agents.learners.player import sense_of
+from matchbox.agents.learners.sense import Values, Views
 from matchbox.games import GAMES
 from matchbox.games.arcade.contest import CLASSIC, SOLO, Contest
-from matchbox.games.base import State
+from matchbox.training.playouts import Valuing, one_by_one, play_together, points
 from matchbox.training.recipes import Recipe
 
 
@@ -27,36 +25,18 @@ class Mark(NamedTuple):
 def examine(
     subject: Subject, recipe: Recipe, values: Callable[[Views], Values], rng: Random
 ) -> Mark:
-    game, sense = GAMES[subject.game], sense_of(subject)
+    game, learner = GAMES[subject.game], Valuing(sense_of(subject), values)
+    trials = range(recipe.trials)
+    scores: list[float]
     if game.is_contest:
         rules = CLASSIC if subject.classic else SOLO
-        states = [game.start(f"{game.deal(rng)} {rules}") for _ in range(recipe.trials)]
+        starts = [game.start(f"{game.deal(rng)} {rules}") for _ in trials]
+        ends = play_together(starts, [(learner,) for _ in trials], rng, recipe.longest_trial)
+        scores = [end.runs[0].score for end in ends if isinstance(end, Contest)]
     else:
-        states = [game.start(game.deal(rng)) for _ in range(recipe.trials)]
-    seats = [0 if game.is_contest else number % 2 for number in range(recipe.trials)]
-    opponent = create_agent(game, recipe.yardstick or "random")
-    chance = np.random.default_rng(rng.getrandbits(63))
-
-    for _ in range(recipe.longest_trial):
-        for number, (state, seat) in enumerate(zip(states, seats, strict=True)):
-            if (other := 1 - seat) in state.due:
-                move = opponent.choose(state.seen_by(other), other, rng).move
-                states[number] = state.play(other, move)
-        live = [number for number, state in enumerate(states) if state.due]
-        if not live:
-            break
-        moves, views = zip(*(sense.options(states[n], seats[n]) for n in live), strict=True)
-        sight = Sight.of(views)
-        options = sight.by_decision(values(sight.views))
-        choices = near_best(options, tolerance(sense, states[live[0]]), chance)
-        for number, its_moves, choice in zip(live, moves, choices.tolist(), strict=True):
-            states[number] = states[number].play(seats[number], its_moves[choice])
-
-    scores = list(map(_score, states, seats, strict=True))
+        starts = [game.start(game.deal(rng)) for _ in trials]
+        other = one_by_one(create_agent(game, recipe.yardstick))
+        seatings = [(other, learner) if number % 2 else (learner, other) for number in trials]
+        ends = play_together(starts, seatings, rng, recipe.longest_trial)
+        scores = [100 * points(end, number % 2) for number, end in enumerate(ends)]
     return Mark(statistics.fmean(scores), statistics.stdev(scores) / len(scores) ** 0.5)
-
-
-def _score(state: State, seat: int) -> float:
-    if isinstance(state, Contest):
-        return state.runs[seat].score
-    return 100 * state.outcome.points(seat) if state.outcome else 50

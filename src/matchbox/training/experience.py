@@ -1,6 +1,7 @@
 """Where transitions come from: fresh play, and the episodes that matches have left."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple, Protocol
 
@@ -8,6 +9,7 @@ from matchbox.agents.learners.board import BoardSense
 from matchbox.agents.learners.model import Subject
 from matchbox.agents.learners.player import sense_of
 from matchbox.agents.learners.sense import Sight, SoloSense
+from matchbox.errors import Refusal
 from matchbox.games import GAMES
 from matchbox.games.arcade.contest import Contest, cabinet_of
 from matchbox.games.base import Move
@@ -20,6 +22,16 @@ from matchbox.training.transitions import Transition
 class Episode(NamedTuple):
     start: str | None
     actions: Sequence[tuple[int, Move]]
+    id: int = 0
+
+
+@dataclass
+class Stored:
+    transitions: list[Transition] = field(default_factory=list)
+    played: list[int] = field(default_factory=list)
+    """The ids of the episodes that they came from."""
+    unplayable: int = 0
+    """Episodes that these rules refuse. None of such a one is used."""
 
 
 class Arena(Protocol):
@@ -39,12 +51,23 @@ def open_arena(subject: Subject, recipe: Recipe, rng: Random) -> Arena:
     return SoloArena(cabinet_of(game, subject.classic), sense, recipe, rng)
 
 
-def expand(subject: Subject, recipe: Recipe, episodes: Iterable[Episode]) -> Iterator[Transition]:
-    game, sense = GAMES[subject.game], sense_of(subject)
-    for position, actions in episodes:
-        start = game.start(position)
-        if isinstance(sense, BoardSense):
-            yield from replay_game(start, actions, sense, recipe)
-        else:
-            assert isinstance(start, Contest) and isinstance(sense, SoloSense)
-            yield from replay_runs(start, actions, sense, recipe)
+def expand(subject: Subject, recipe: Recipe, episodes: Iterable[Episode]) -> Stored:
+    """As many of the episodes as the recipe has room for, in order."""
+    stored = Stored()
+    for episode in episodes:
+        if len(stored.transitions) >= recipe.most_stored:
+            break
+        try:
+            stored.transitions += list(_replay(subject, recipe, episode))
+            stored.played.append(episode.id)
+        except Refusal, ValueError:
+            stored.unplayable += 1
+    return stored
+
+
+def _replay(subject: Subject, recipe: Recipe, episode: Episode) -> Iterator[Transition]:
+    start, sense = GAMES[subject.game].start(episode.start), sense_of(subject)
+    if isinstance(sense, BoardSense):
+        return replay_game(start, episode.actions, sense, recipe)
+    assert isinstance(start, Contest) and isinstance(sense, SoloSense)
+    return replay_runs(start, episode.actions, sense, recipe)

@@ -5,7 +5,6 @@ import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -90,10 +89,10 @@ class Run:
             self.steps, self.seconds, curve = saved.card.notes["progress"]
             self.curve = [Point(*point) for point in curve] if plan.out.exists() else []
 
-        stored = list(islice(expand(subject, self.recipe, episodes), self.recipe.most_stored))
-        self.stored = len(stored)
+        self.stored = expand(subject, self.recipe, episodes)
         self._rng = Random(f"training {plan.seed} {self.steps}")
-        self.learner = create_learner(subject, self.recipe, stored, self._rng.getrandbits(63))
+        seed = self._rng.getrandbits(63)
+        self.learner = create_learner(subject, self.recipe, self.stored.transitions, seed)
         if saved and (self.resumed or plan.parent):
             with fitting(plan.checkpoint):
                 self.learner.restore(saved.weights)
@@ -115,6 +114,11 @@ class Run:
     @property
     def best(self) -> Point:
         return max(self.curve, key=lambda point: (point.score, point.steps))
+
+    @property
+    def measure(self) -> str:
+        """What the curve's scores are."""
+        return f"% against {self.recipe.yardstick}" if self.recipe.yardstick else "mean score"
 
     def train(self) -> Iterator[None]:
         """Yields after each step, when it is safe to `save` and stop. Raises `Diverged`."""

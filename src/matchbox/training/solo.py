@@ -6,7 +6,7 @@ from random import Random
 from matchbox.agents.learners.sense import Sight, SoloSense, Views
 from matchbox.games.arcade.contest import STOP, Contest
 from matchbox.games.arcade.machine import CONTEST_TAPS, Cabinet
-from matchbox.games.base import Move
+from matchbox.games.base import IllegalMove, Move
 from matchbox.training.recipes import Recipe
 from matchbox.training.transitions import NO_LANE, Transition
 
@@ -63,4 +63,6 @@ def replay_runs(
         run = _Run(start.cabinet, sense, recipe, start.seed)
         for mover, move in actions:
             if mover == seat and move != STOP:
+                if run.over:
+                    raise IllegalMove("The run was already over.")
                 yield run.play(sense.moves.index(move), greedy=False)

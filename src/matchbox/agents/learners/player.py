@@ -33,10 +33,7 @@ class Learned:
     def __init__(self, subject: Subject, path: Path | None = None) -> None:
         """By default, from the starter model."""
         self._sense = sense_of(subject)
-        self._judge = _blank_judge(subject, self._sense)
-        path = path or starter_path(subject)
-        with fitting(path):
-            self._judge.load(open_model(subject, path).weights)
+        self._judge = open_judge(subject, path or starter_path(subject))
 
     def choose(self, state: State, seat: int, rng: Random) -> Decision:
         moves, views = self._sense.options(state, seat)
@@ -55,6 +52,13 @@ def tolerance(sense: Sense, state: State) -> float:
 
 def sense_of(subject: Subject) -> Sense:
     return sense_for(subject.game, subject.classic, subject.learner)
+
+
+def open_judge(subject: Subject, path: Path) -> Judge:
+    judge = _blank_judge(subject, sense_of(subject))
+    with fitting(path):
+        judge.load(open_model(subject, path).weights)
+    return judge
 
 
 def open_model(subject: Subject, path: Path) -> Model:

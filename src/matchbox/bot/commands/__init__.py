@@ -11,9 +11,22 @@ from matchbox.bot.commands import (
     showcase,
     starting,
     table,
+    training,
 )
 
-_MODULES = (starting, moving, table, runs, daily, records, showcase, personal, admin, guide)
+_MODULES = (
+    starting,
+    moving,
+    table,
+    runs,
+    daily,
+    records,
+    showcase,
+    personal,
+    admin,
+    training,
+    guide,
+)
 
 COMMANDS = [command for module in _MODULES for command in module.COMMANDS]
 TAPS = {action: handler for module in _MODULES for action, handler in module.TAPS.items()}

@@ -1,4 +1,4 @@
-"""/admin, for members with Manage Server."""
+"""/admin's commands for setting a server up."""
 
 from typing import Any
 
@@ -8,31 +8,22 @@ from discord import app_commands
 from matchbox.bot import replies, taps
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
+from matchbox.bot.commands.authority import admin, require_admin, require_manager
 from matchbox.bot.commands.place import board_channels, require_announceable
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action, Item
-from matchbox.errors import Refusal
 from matchbox.games import GAMES, installed_games
 from matchbox.services import servers
-
-admin = app_commands.Group(
-    name="admin",
-    description="Set Matchbox up for this server",
-    default_permissions=discord.Permissions(manage_guild=True),
-)
-
-
-def require_admin(interaction: Interaction) -> None:
-    """A server can show the command to anyone, so every use is checked."""
-    if not interaction.permissions.manage_guild:
-        raise Refusal("That needs the Manage Server permission.")
+from matchbox.timezones import matching_timezones
 
 
 async def _timezones(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    return options.offer({name: name for name in servers.matching_timezones(typed)})
+    return options.offer({name: name for name in matching_timezones(typed)})
 
 
-@admin.command(description="See and change the channels, threads, games, daily post and time zone")
+@admin.command(
+    description="See and change the channels, threads, games, daily post, admin role and time zone"
+)
 @app_commands.describe(threads="Give each game a thread", timezone="A city, such as Europe/Paris")
 @app_commands.autocomplete(timezone=_timezones)
 @replies.refusing
@@ -46,7 +37,7 @@ async def settings(
 @admin.command(name="play-button", description="Post a Play button, to pin in this channel")
 @replies.refusing
 async def play_button(interaction: Interaction) -> None:
-    require_admin(interaction)
+    await require_admin(interaction)
     found = await servers.settings(interaction.client.core, replies.person(interaction).server_id)
     found.require_channel(await board_channels(interaction))
     await interaction.response.send_message(
@@ -57,9 +48,9 @@ async def play_button(interaction: Interaction) -> None:
 
 
 async def _change(interaction: Interaction, **changes: Any) -> None:
-    require_admin(interaction)
-    server_id = replies.person(interaction).server_id
-    found = await servers.change_settings(interaction.client.core, server_id, **changes)
+    await require_admin(interaction)
+    core, person = interaction.client.core, replies.person(interaction)
+    found = await servers.change_settings(core, person.server_id, person.user_id, **changes)
     lines = [
         "## Settings",
         f"**Channels:** {', '.join(f'<#{channel}>' for channel in found.channels) or 'any'}",
@@ -67,7 +58,9 @@ async def _change(interaction: Interaction, **changes: Any) -> None:
         f"**Games:** {', '.join(GAMES[name].title for name in found.games)}",
         f"**Daily announcement:** {f'<#{found.daily_channel}>' if found.daily_channel else 'off'}",
         f"**Time zone:** `{found.timezone}`",
-        "-# Change the time zone with this command's timezone option.",
+        f"**Admin role:** {f'<@&{found.admin_role}>' if found.admin_role else 'none'}",
+        "-# Change the time zone with this command's timezone option. To let the admin role see "
+        "/admin, allow it under Server Settings, Integrations.",
     ]
     await replies.replace(interaction, Post("\n".join(lines), _panel(found)))
 
@@ -96,9 +89,15 @@ def _panel(found: servers.ServerSettings) -> list[list[Item]]:
         default_values=[discord.Object(found.daily_channel)] if found.daily_channel else [],
         min_values=0,
     )
+    role: Item = discord.ui.RoleSelect(
+        custom_id=Action.SET_ROLE.id(),
+        placeholder="Only Manage Server may use /admin",
+        default_values=[discord.Object(found.admin_role)] if found.admin_role else [],
+        min_values=0,
+    )
     label = "Stop using threads" if found.threads else "Use threads"
     threads = Action.SET_THREADS.button(label, int(not found.threads))
-    return [[channels], [games], [daily], [threads]]
+    return [[channels], [games], [daily], [role], [threads]]
 
 
 async def _set_channels(interaction: Interaction) -> None:
@@ -113,11 +112,16 @@ async def _set_games(interaction: Interaction) -> None:
 
 
 async def _set_daily(interaction: Interaction) -> None:
-    require_admin(interaction)
+    await require_admin(interaction)
     channel_id = next(map(int, taps.selected(interaction)), None)
     if channel_id:
         require_announceable(interaction, channel_id)
     await _change(interaction, daily_channel=channel_id)
+
+
+async def _set_role(interaction: Interaction) -> None:
+    require_manager(interaction)
+    await _change(interaction, admin_role=next(map(int, taps.selected(interaction)), None))
 
 
 async def _set_threads(interaction: Interaction, threads: int) -> None:
@@ -130,4 +134,5 @@ TAPS = {
     Action.SET_GAMES: _set_games,
     Action.SET_THREADS: _set_threads,
     Action.SET_DAILY: _set_daily,
+    Action.SET_ROLE: _set_role,
 }

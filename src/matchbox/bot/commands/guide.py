@@ -24,8 +24,9 @@ Both sides play the same seed in private, and the higher score wins. `/daily` is
 for the whole server. `/help game:` gives any game's rules.
 
 **Agents**
-Minimax looks ahead. Q-learning and DQN have taught themselves. `/agents` introduces them, and \
-`/watch` sets two against each other. **Why?** under a casual or finished game shows their reasons.
+Minimax looks ahead. Q-learning and DQN have taught themselves, and retrain every night. \
+`/agents` introduces them, and `/watch` sets two against each other. \
+**Why?** under a casual or finished game shows their reasons.
 
 **Climb**
 `/leaderboard` and `/profile` show this server's ratings. A **?** marks one that is still settling.

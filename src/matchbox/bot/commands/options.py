@@ -40,7 +40,9 @@ async def solo_games(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 
 async def opponents(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return offer(lobby.opponents(await _game_so_far(interaction)), typed)
+    return offer(
+        await lobby.opponents(interaction.client.core, await _game_so_far(interaction)), typed
+    )
 
 
 async def sides(interaction: Interaction, typed: str) -> list[Choice[str]]:

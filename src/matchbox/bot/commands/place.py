@@ -20,20 +20,25 @@ INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(_LABELS, True))
 
 async def board_channels(interaction: Interaction) -> tuple[int, ...]:
     """This channel and, for a thread, its parent. Refuses if no board could be kept here."""
-    channel, needed = interaction.channel, ["view_channel", "attach_files", "embed_links"]
+    channel, needed = interaction.channel, ["embed_links"]
     ids: tuple[int, ...] = (interaction.channel_id or 0,)
     if isinstance(channel, discord.Thread):
         ids += (channel.parent_id,)
-        needed.append("send_messages_in_threads")
     else:
-        needed.append("send_messages")
         server_id = replies.person(interaction).server_id
         if (await servers.settings(interaction.client.core, server_id)).threads:
             needed += ["create_public_threads", "send_messages_in_threads"]
-    missing = [_LABELS[name] for name in needed if not getattr(interaction.app_permissions, name)]
-    if missing:
-        raise Refusal(f"I cannot run a game here until an admin gives me: {', '.join(missing)}.")
+    require_postable(interaction, "run a game", *needed)
     return ids
+
+
+def require_postable(interaction: Interaction, doing: str, *also: str) -> None:
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    sending = "send_messages_in_threads" if in_thread else "send_messages"
+    needed, held = {"view_channel", "attach_files", sending, *also}, interaction.app_permissions
+    missing = [_LABELS[name] for name in _LABELS if name in needed and not getattr(held, name)]
+    if missing:
+        raise Refusal(f"I cannot {doing} here until an admin gives me: {', '.join(missing)}.")
 
 
 def require_announceable(interaction: Interaction, channel_id: int) -> None:

@@ -1,10 +1,11 @@
 """/agents, /watch and the Why? button."""
 
+import asyncio
 from itertools import groupby
 
 from discord import app_commands
 
-from matchbox.bot import replies, text
+from matchbox.bot import charts, replies, text, training_text
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
 from matchbox.bot.commands.place import board_channels
@@ -31,14 +32,21 @@ async def agents(interaction: Interaction, game: str | None = None) -> None:
     for method, family in groupby(portraits, lambda portrait: portrait.method):
         lines += [*map(_portrait, family), f"-# {method}", ""]
     lines.append("-# Records are the agent's, against this server. Take one on with /play.")
-    await interaction.response.send_message("\n".join(lines))
+    curves = {p.label: [v.rating for v in p.history] for p in portraits if p.history}
+    if all(len(ratings) == 1 for ratings in curves.values()):
+        await interaction.response.send_message("\n".join(lines))
+        return
+    await interaction.response.defer()
+    chart = await asyncio.to_thread(charts.rating_chart, curves, "Version", 1)
+    await interaction.edit_original_response(**Post("\n".join(lines), (), [chart]).for_editing())
 
 
 def _portrait(portrait: Portrait) -> str:
     score = portrait.record
     played = score.wins + score.draws + score.losses
     record = f"{score.wins}W {score.draws}D {score.losses}L" if played else "unplayed"
-    return f"**{portrait.label}** · {portrait.rating} · {portrait.version} · {record}"
+    line = f"**{portrait.label}** · {portrait.rating} · {portrait.version} · {record}"
+    return f"{line}\n{training_text.last_run(portrait.last_run)}" if portrait.last_run else line
 
 
 @app_commands.command(description="Watch two agents play each other")

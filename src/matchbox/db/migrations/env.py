@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from matchbox.db.models import Base
+from matchbox.db.training_models import Base  # By way of the last tables to be defined on it.
 
 context.configure(
     connection=context.config.attributes["connection"],
