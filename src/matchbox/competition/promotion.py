@@ -14,7 +14,7 @@ import numpy as np
 
 TRIES = 7
 """How many times one candidate may be tested before it is dropped."""
-FEWEST_PAIRS, MOST_PAIRS = 24, 1200
+FEWEST_PAIRS, MOST_PAIRS = 24, 4000
 BOARD_GAIN = 1 / (1 + 10 ** (-50 / 400)) - 0.5
 """50 Elo, in points a game."""
 SCORE_GAIN, LEAST_SCORE_GAIN = 0.1, 0.5

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import NamedTuple, Protocol
 
@@ -15,6 +16,7 @@ from matchbox.games.arcade.contest import Contest, cabinet_of
 from matchbox.games.base import Move
 from matchbox.training.board import BoardArena, replay_game
 from matchbox.training.recipes import Recipe
+from matchbox.training.shelf import Shelf
 from matchbox.training.solo import SoloArena, replay_runs
 from matchbox.training.transitions import Transition
 
@@ -51,17 +53,28 @@ def open_arena(subject: Subject, recipe: Recipe, rng: Random) -> Arena:
     return SoloArena(cabinet_of(game, subject.classic), sense, recipe, rng)
 
 
-def expand(subject: Subject, recipe: Recipe, episodes: Iterable[Episode]) -> Stored:
+def expand(
+    subject: Subject, recipe: Recipe, episodes: Iterable[Episode], cache: Path | None = None
+) -> Stored:
     """As many of the episodes as the recipe has room for, in order."""
-    stored = Stored()
+    stored, terms = Stored(), (subject, sense_of(subject).version, recipe)
+    shelf = Shelf(cache, terms) if cache else None
     for episode in episodes:
         if len(stored.transitions) >= recipe.most_stored:
             break
-        try:
-            stored.transitions += list(_replay(subject, recipe, episode))
-            stored.played.append(episode.id)
-        except Refusal, ValueError:
-            stored.unplayable += 1
+        transitions = shelf.take(episode) if shelf else None
+        if transitions is None:
+            try:
+                transitions = list(_replay(subject, recipe, episode))
+            except Refusal, ValueError:
+                stored.unplayable += 1
+                continue
+            if shelf:
+                shelf.put(episode, transitions)
+        stored.transitions += transitions
+        stored.played.append(episode.id)
+    if shelf:
+        shelf.prune()
     return stored
 
 

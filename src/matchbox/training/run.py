@@ -45,6 +45,8 @@ class Plan:
     steps: int | None = None
     parent: Path | None = None
     """The model to start from. None begins from nothing."""
+    cache: Path | None = None
+    """A folder for the stored episodes' transitions."""
 
     @property
     def checkpoint(self) -> Path:
@@ -89,7 +91,7 @@ class Run:
             self.steps, self.seconds, curve = saved.card.notes["progress"]
             self.curve = [Point(*point) for point in curve] if plan.out.exists() else []
 
-        self.stored = expand(subject, self.recipe, episodes)
+        self.stored = expand(subject, self.recipe, episodes, plan.cache)
         self._rng = Random(f"training {plan.seed} {self.steps}")
         seed = self._rng.getrandbits(63)
         self.learner = create_learner(subject, self.recipe, self.stored.transitions, seed)

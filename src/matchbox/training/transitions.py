@@ -49,3 +49,9 @@ class Transitions(NamedTuple):
             np.array(lanes),
             np.array(follows),
         )
+
+    def each(self) -> list[Transition]:
+        views, after = self.views[:, None], np.split(self.after.views, self.after.starts[1:])
+        numbers = self.outputs.tolist(), self.rewards.tolist(), self.discounts.tolist()
+        order = self.lanes.tolist(), self.follows.tolist()
+        return list(map(Transition, views, *numbers, after, *order, strict=True))

@@ -35,6 +35,10 @@ class Bench:
     device: str
     folder: Path
 
+    @property
+    def scratch(self) -> Path:
+        return self.folder / "scratch"
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -121,12 +125,14 @@ class Attempt:
 
     @property
     def _folder(self) -> Path:
-        return self.bench.folder / f"{self.job_id}-{self.ticket}"
+        return self.bench.scratch / f"{self.job_id}-{self.ticket}"
 
     def _brief(self, job: Job) -> Brief:
         self._folder.mkdir(parents=True, exist_ok=True)
         subject, label = Subject(job.game, job.learner), f"job {job.id}, seed {job.seed}"
-        return Brief(subject, label, job.seed, job.seconds, self._folder)
+        return Brief(
+            subject, label, job.seed, job.seconds, self._folder, self.bench.folder / "cache"
+        )
 
     def _clear_folder(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

@@ -25,6 +25,7 @@ class Brief:
     seed: int
     seconds: float
     folder: Path
+    cache: Path
 
     @property
     def parent(self) -> Path:
@@ -64,7 +65,8 @@ def train(brief: Brief, episodes: list[Any]) -> Iterator[Progress]:
     from matchbox.training.run import Diverged, Plan, Run
 
     GAMES[brief.subject.game].require_installed()
-    plan = Plan(brief.subject, brief.files[0], brief.seed, brief.label, parent=brief.parent)
+    plan = Plan(brief.subject, brief.files[0], brief.seed, brief.label)
+    plan = replace(plan, parent=brief.parent, cache=brief.cache)
     run = Run(plan, [Episode(*each) for each in episodes])
     left = max(seconds - (time.monotonic() - began), _LEAST_TRAINING * seconds)
     run.plan = replace(plan, seconds=left)

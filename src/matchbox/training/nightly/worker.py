@@ -52,14 +52,13 @@ async def serve(database_url: str, data_dir: Path) -> None:
 
 class _Worker:
     def __init__(self, db: Database, folder: Path) -> None:
-        self._db, self._scratch = db, folder / "scratch"
+        self._db, self._folder = db, folder
         self._device, self._has_gpu = "", False
         self._schedule: Schedule | None = None
         self._made_up: date | None = None
         key = folder / "key"
         self._key = (key.exists() and key.read_text()) or uuid.uuid4().hex
         key.write_text(self._key)
-        shutil.rmtree(self._scratch, ignore_errors=True)
 
     async def run(self) -> None:
         await self._db.reach()
@@ -70,7 +69,8 @@ class _Worker:
         number = await self._beat()
         await self._recover(number)
         try:
-            bench = Bench(self._db, number, self._device, self._scratch)
+            bench = Bench(self._db, number, self._device, self._folder)
+            shutil.rmtree(bench.scratch, ignore_errors=True)
             await asyncio.to_thread(self._launch, bench, asyncio.get_running_loop())
             log.info("Worker %d is ready, on %s.", number, self._device)
             await asyncio.gather(
