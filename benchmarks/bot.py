@@ -1,6 +1,6 @@
 """The real `matchbox run` process on SQLite, against the tests' stand-in for Discord.
 
-python -m benchmarks.bot [moves] [taps] [memory] [leaderboard]
+python -m benchmarks.bot [moves] [taps] [memory] [leaderboard] [training]
 """
 
 import asyncio
@@ -11,7 +11,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import closing
-from itertools import cycle
+from itertools import count, cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -22,7 +22,7 @@ from matchbox.games import GAMES
 from matchbox.games.base import Style
 from tests.loopback import SERVER, Loopback, buttons
 
-GAMES_EACH, WINDOW = 10, 5
+GAMES_EACH, WINDOW, SPELLS = 10, 5, 4
 MATCHES, MEMBERS = 1_000_000, 20_000
 
 
@@ -168,16 +168,41 @@ async def leaderboard(discord):
         print(f"leaderboard page {page}, {MATCHES:,} matches: {statistics.median(times):.1f} ms")
 
 
-async def ready(discord):
+async def training(discord):
+    """Moves at about 20 a second, in spells with a DQN training and without, turn about."""
+    await discord.kill()
+    await ready(discord, MATCHBOX_LOCAL_TRAINING="on", MATCHBOX_MANUAL_MINUTES="100")
+    rng, hosts, times = Random(1), count(2, 2), defaultdict(list)
+    for busy in (False, True) * SPELLS:
+        if busy:
+            message = await discord.slash(1, "admin retrain", game="checkers")
+            await discord.until(message, lambda message: "fresh play" in message["content"])
+        for host in islice(hosts, 3):
+            board = await start_match(discord, host, "chess", side="white")
+            for ply, move in enumerate(long_game(rng, 150)):
+                await asyncio.sleep(rng.uniform(0, 0.08))
+                began = time.perf_counter()
+                board = await discord.tap(host + ply % 2, board, f"move:{stamp(board)}:{move}")
+                times[busy].append((time.perf_counter() - began) * 1000)
+        if busy:
+            assert "Training on" in discord.messages[message["id"]]["content"]
+            await discord.slash(1, "admin cancel")
+            await asyncio.sleep(6)
+    for busy, each in times.items():
+        median, p99 = (statistics.quantiles(each, n=100)[place] for place in (49, 98))
+        print(f"{len(each)} moves, training {busy}: median {median:.1f} ms, p99 {p99:.1f} ms")
+
+
+async def ready(discord, **settings):
     """Start the bot, and wait for its worker to go quiet."""
-    await discord.start()
+    await discord.start(**settings)
     workers = psutil.Process(discord.process.pid).children()
     while await asyncio.to_thread(lambda: sum(each.cpu_percent(0.5) for each in workers)):
         pass
 
 
 async def main():
-    for benchmark in (moves, taps, memory, leaderboard):
+    for benchmark in (moves, taps, memory, leaderboard, training):
         if sys.argv[1:] and benchmark.__name__ not in sys.argv[1:]:
             continue
         with tempfile.TemporaryDirectory() as folder:

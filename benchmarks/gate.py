@@ -50,7 +50,8 @@ def trial(case, chance, gain):
     own = other = np.empty(0)
     finding = None
     while finding is None:
-        own, other = map(np.append, (own, other), pairs(chance, BATCH, gain))
+        ours, theirs = pairs(chance, BATCH, gain)
+        own, other = np.append(own, ours), np.append(other, theirs)
         finding = promotion.decide(own - other, size(other.mean()))
     # At worst, it is no better than the champion against the yardstick.
     level = np.subtract(*chance.binomial(2, 0.5, (2, YARDSTICK_PAIRS)))

@@ -26,3 +26,18 @@ def test_a_bad_value_is_named_but_not_repeated(monkeypatch):
     with pytest.raises(Refusal, match="MATCHBOX_WORKERS") as refusal:
         load_settings()
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("typed", ["23", "23:00", "11pm", "11 PM", "11:00 pm", "23.00"])
+def test_the_night_is_set_as_people_type_it(monkeypatch, typed):
+    monkeypatch.setenv("MATCHBOX_TRAINING_TIME", typed)
+    monkeypatch.setenv("MATCHBOX_TRAINING_TIMEZONE", "new york")
+    settings = load_settings()
+    assert (settings.training_time.hour, settings.training_timezone) == (23, "America/New_York")
+
+
+@pytest.mark.parametrize("name", ["TIME", "TIMEZONE", "MINUTES"])
+def test_a_bad_schedule_is_named(monkeypatch, name):
+    monkeypatch.setenv(f"MATCHBOX_TRAINING_{name}", "late")
+    with pytest.raises(Refusal, match=f"MATCHBOX_TRAINING_{name}:"):
+        load_settings()

@@ -17,7 +17,9 @@ async def test_a_learner_explains_its_moves_in_a_casual_game(server):
     await answer(server, "a3")
     await answer(server, "Ra2")
     why = private(await server.tap(server.cat, "Why?"))
-    assert "**DQN** played" in why.content and "2 of 2" in why.content and "Q-values" in why.content
+    assert (
+        "**DQN v1** played" in why.content and "2 of 2" in why.content and "Q-values" in why.content
+    )
     assert "Last move a1 to a2" in why.attachments[0].description
     assert "1 of 2" in private(await server.tap(server.cat, "◀", on=why)).content
 
@@ -31,7 +33,7 @@ async def test_minimax_gives_its_line_once_a_rated_game_is_over(server):
     assert "expecting `2. " in why.content
     listing = (await server.slash(server.ben, "agents", game="checkers")).response.content
     assert "**Minimax 8**" in listing and listing.count("1W 0D 0L") == 1
-    assert "**Q-learning**" in listing and "neural network" in listing and "model " in listing
+    assert "**Q-learning**" in listing and "neural network" in listing and "· v1 ·" in listing
 
 
 async def test_a_runs_values_are_drawn_on_the_controller(server):

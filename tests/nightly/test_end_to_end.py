@@ -45,7 +45,7 @@ async def test_the_night_replaces_a_weak_champion_and_the_next_game_meets_the_ne
         assert (job.verdict, job.new_episodes) == ("promoted", 1), discord.output
         assert 0 <= job.created_at - night.timestamp() < 60
         assert "Q-learning v3" in await contest(discord)
-        assert "promoted to v3" in (await discord.slash(5, "admin training"))["content"]
+        assert "🟢 Worker 1" in (await discord.slash(5, "admin training"))["content"]
 
         children = psutil.Process(discord.process.pid).children(recursive=True)
         await discord.kill()

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from matchbox.db import members
+from matchbox.db import jobs, members
 from matchbox.db.models import Episode
-from matchbox.db.training_models import Blob, ModelVersion, Verdict
+from matchbox.db.training_models import Blob, ModelVersion, Verdict, Worker
 from tests.nightly.stable import crown, damaged, nominate, pin_all_but, starter, until
 from tests.services.club import ANN
 
@@ -49,6 +49,15 @@ async def test_a_kill_at_any_stage_loses_nothing_and_promotes_once(stable):
     assert all(blob.name.startswith("model/") for blob in await stable.rows(Blob))
     name, score = await play(stable)
     assert name == "Q-learning v3" and score > 8
+
+
+async def test_a_job_that_a_worker_took_and_never_began_goes_to_another(stable):
+    await stable.ask()
+    assert await (await stable.worker(rig="killed-before-claim")).wait() == -signal.SIGKILL
+    async with stable.core.db.write(0) as tx:
+        (await tx.get(Worker, 1)).seen_at -= jobs.SILENCE_SECONDS
+    await stable.worker("b")
+    assert (await stable.job(lambda job: job.worker_id)).worker_id == 2
 
 
 @pytest.mark.parametrize(

@@ -58,8 +58,11 @@ def overview(found: Overview, channel_id: int | None) -> str:
     lines += ["### Workers", _few(list(map(_worker, found.workers))) or "None has connected."]
     if found.queue:
         lines += ["### Queue", _few([f"{_title(j)} · {_stage(j)}" for j in found.queue])]
-    lines += ["### Past runs", "\n".join(map(_past, found.past)) or "None yet."]
     return "\n".join(lines)
+
+
+def past_runs(found: Overview) -> str:
+    return "\n".join(map(_past, found.past)) or "None yet."
 
 
 def audit_log(entries: list[LogEntry]) -> str:
@@ -130,7 +133,8 @@ def _showing(job: JobView, gate: GateReport) -> str:
 def _promotion(job: JobView) -> str:
     assert job.succession and job.gate
     old, new = job.succession
-    change = f"rated {new.rating} ({new.rating - old.rating:+})"
+    # The yardstick can show that the old rating was too high, and that is no loss of strength.
+    change = f"rated {new.rating}{f' (+{new.rating - old.rating})' * (new.rating > old.rating)}"
     return f"**v{new.number}** takes over from v{old.number}, {change}. {_showing(job, job.gate)}"
 
 

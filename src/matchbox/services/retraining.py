@@ -20,7 +20,7 @@ from matchbox.training.nightly import night
 from matchbox.training.nightly.schedule import Need, Schedule
 
 MANUAL_RUN_SECONDS = 10 * MINUTE
-_PAST_RUNS, _LOG_ENTRIES = 5, 15
+_PAST_RUNS, _LOG_ENTRIES = 8, 15
 
 
 @dataclass(frozen=True)

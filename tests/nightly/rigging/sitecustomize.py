@@ -117,6 +117,8 @@ def _(attempt):
             kill(os.getpid())
 
     attempt.Attempt._judge = judged
+    if "killed-before-claim" in RIG:
+        attempt.Attempt._claim = lambda _: kill(os.getpid())
 
 
 @after_import("matchbox.training.nightly.schedule")

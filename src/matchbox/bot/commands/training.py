@@ -92,8 +92,10 @@ async def _show_panel(interaction: Interaction) -> None:
         default_values=[discord.Object(channel_id)] if channel_id else [],
         min_values=0,
     )
-    content = training_text.overview(await retraining.overview(core), channel_id)
-    await replies.replace(interaction, Post(content, [[channel], [Action.AUDIT.button("Log")]]))
+    found, rows = await retraining.overview(core), [[channel], [Action.AUDIT.button("Log")]]
+    past = discord.Embed(title="Past runs", description=training_text.past_runs(found))
+    post = Post(training_text.overview(found, channel_id), rows, embeds=[past])
+    await replies.replace(interaction, post)
 
 
 async def _set_promotions(interaction: Interaction) -> None:

@@ -14,7 +14,7 @@ from matchbox.db.database import INSTALLATION, Database, Tx
 from matchbox.db.training_models import Job
 from matchbox.games import GAMES
 from matchbox.training.nightly import tasks, verdicts
-from matchbox.training.nightly.child import Interrupted, Trouble, cause_of, in_child
+from matchbox.training.nightly.child import Trouble, cause_of, in_child
 from matchbox.training.nightly.tasks import Brief, Progress
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,8 @@ class Attempt:
             self._clear_folder()  # First, in case it is what fills the disk.
             with suppress(Superseded):
                 async with self._holding() as (tx, job):
-                    end = verdicts.interrupt if isinstance(error, Interrupted) else verdicts.fail
+                    # Whatever the task did not raise itself may be a passing fault of the database.
+                    end = verdicts.fail if type(error) is Trouble else verdicts.interrupt
                     await end(tx, job, cause_of(error), time.time())
         finally:
             self._clear_folder()

@@ -7,17 +7,16 @@ import asyncio
 import time
 from collections.abc import Sequence
 
-from dbos import DBOS, EnqueueOptions
+from dbos import DBOS, EnqueueOptions, WorkflowStatus
 
 from matchbox.db import jobs
 from matchbox.db.database import INSTALLATION, Database, Tx
-from matchbox.db.training_models import Job
+from matchbox.db.training_models import Job, Worker
 from matchbox.training.nightly import verdicts
 from matchbox.training.nightly.schedule import release
 
 WORKFLOW = "retrain"
 WORKER_DIED = "A worker stopped without warning."
-_OVER = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 _NIGHT_PRIORITY, _MANUAL_PRIORITY = 1, 2
 
 
@@ -31,12 +30,12 @@ async def dispatch(db: Database) -> None:
     if not found:
         return
     statuses = await asyncio.to_thread(_statuses, found)
-    if any(_is_lost(job, alive, statuses) or _is_misplaced(job, queue) for job in found):
+    if any(_why_lost(job, alive, statuses) or _is_misplaced(job, queue) for job in found):
         async with db.write(INSTALLATION) as tx:
             found, alive, queue = await _survey(tx)
             for job in found:
-                if _is_lost(job, alive, statuses):
-                    await verdicts.interrupt(tx, job, WORKER_DIED, time.time())
+                if cause := _why_lost(job, alive, statuses):
+                    await verdicts.interrupt(tx, job, cause, time.time())
                 if _is_misplaced(job, queue):
                     job.ticket, job.queue = job.ticket + 1, queue
     for job in found:
@@ -44,7 +43,7 @@ async def dispatch(db: Database) -> None:
             await asyncio.to_thread(_enqueue, job)
 
 
-async def _survey(tx: Tx) -> tuple[Sequence[Job], set[int], str]:
+async def _survey(tx: Tx) -> tuple[Sequence[Job], list[Worker], str]:
     """The jobs that may run, the workers that are up, and the queue that they should wait in.
 
     A learner's second job waits for its first, whose result it starts from.
@@ -54,11 +53,20 @@ async def _survey(tx: Tx) -> tuple[Sequence[Job], set[int], str]:
         firsts.setdefault((job.game, job.learner), job)
     ours = [s.worker for s in await jobs.workers(tx) if s.alive and s.worker.version == release()]
     queue = queue_for(any(worker.has_gpu for worker in ours))
-    return list(firsts.values()), {worker.id for worker in ours}, queue
+    return list(firsts.values()), ours, queue
 
 
-def _is_lost(job: Job, alive: set[int], statuses: dict[str, str]) -> bool:
-    return job.worker_id not in {None, *alive} or statuses.get(_workflow_id(job)) in _OVER
+def _why_lost(job: Job, alive: list[Worker], statuses: dict[str, WorkflowStatus]) -> str | None:
+    """None while it waits its turn or is being worked on."""
+    if job.worker_id not in {None, *(worker.id for worker in alive)}:
+        return WORKER_DIED
+    match statuses.get(_workflow_id(job)):
+        case None | WorkflowStatus(status="ENQUEUED"):
+            return None
+        case WorkflowStatus(status="PENDING", executor_id=key):
+            return None if key in {worker.key for worker in alive} else WORKER_DIED
+        case _:
+            return "The worker could not write to the database. It may have been down, or full."
 
 
 def _is_misplaced(job: Job, queue: str) -> bool:
@@ -70,10 +78,10 @@ def _workflow_id(job: Job) -> str:
     return f"job {job.id}.{job.ticket} seed {job.seed} under {release()}"
 
 
-def _statuses(found: Sequence[Job]) -> dict[str, str]:
+def _statuses(found: Sequence[Job]) -> dict[str, WorkflowStatus]:
     ids = list(map(_workflow_id, found))
     listed = DBOS.list_workflows(workflow_ids=ids, load_input=False, load_output=False)
-    return {each.workflow_id: each.status for each in listed}
+    return {each.workflow_id: each for each in listed}
 
 
 def _enqueue(job: Job) -> None:
