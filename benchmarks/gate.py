@@ -54,7 +54,7 @@ def trial(case, chance, gain):
         own, other = np.append(own, ours), np.append(other, theirs)
         finding = promotion.decide(own - other, size(other.mean()))
     # At worst, it is no better than the champion against the yardstick.
-    level = np.subtract(*chance.binomial(2, 0.5, (2, YARDSTICK_PAIRS)))
+    level = np.subtract(*chance.binomial(2, 0.5, (2, YARDSTICK_PAIRS))) / 2
     if finding is Finding.BETTER and not promotion.holds_ground(level):
         finding = Finding.WORSE
     return finding, len(own)

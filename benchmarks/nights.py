@@ -17,7 +17,7 @@ from random import Random
 from matchbox.agents import create_agent
 from matchbox.agents.learners.model import Subject
 from matchbox.agents.learners.player import open_judge
-from matchbox.db.database import INSTALLATION
+from matchbox.db.database import TRAINING
 from matchbox.db.models import Episode
 from matchbox.db.training_models import Job
 from matchbox.games import GAMES
@@ -69,7 +69,7 @@ async def main(name, seconds, origin, episodes):
     print("start", strength(subject, await models.path(name, "dqn")), flush=True)
     for night in range(1, NIGHTS + 1):
         champion = await models.path(name, "dqn")
-        async with db.write(INSTALLATION) as tx:
+        async with db.write(TRAINING) as tx:
             if episodes == "with":
                 tx.add_all(a_day_of_play(GAMES[name], champion, rng))
             await begin_night(tx, stable.now + night * 86400, Random(night))

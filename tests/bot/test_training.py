@@ -1,5 +1,6 @@
 from matchbox.competition.promotion import Finding, GateReport
 from matchbox.db import jobs
+from matchbox.db.database import TRAINING
 from matchbox.training.nightly import verdicts
 from tests.bot.server import private
 from tests.nightly.stable import starter
@@ -9,7 +10,7 @@ RETRAIN = {"game": "breakout", "agent": "qlearning"}
 
 async def work(server, promote=False):
     """What a worker would write."""
-    async with server.env.bot.core.db.write(0) as tx:
+    async with server.env.bot.core.db.write(TRAINING) as tx:
         (job,) = await jobs.unfinished(tx)
         job.worker_id, job.device, job.progress, job.measure = 1, "a GPU", 0.42, "mean score"
         job.curve, job.episodes, job.new_episodes = [[0, 0, 18, 1], [9000, 9, 22, 1]], 31, 7
@@ -44,7 +45,7 @@ async def test_one_message_follows_a_run_past_its_token_and_a_restart(server):
     assert "with 31 games: promoted to v2" in server.public()[-1].content
     assert "from 1240 to 1300" in server.public()[-1].attachments[0].description
     panel = private(await server.slash(server.admin, "admin training"))
-    assert "Breakout Q-learning: promoted to v2" in panel.embeds[0].description
+    assert "Breakout Q-learning**: promoted to v2" in panel.embeds[0].description
     log = private(await server.tap(server.admin, "Log", on=panel)).content
     assert "asked to retrain" in log and "promoted" in log and news.mention in log
 
@@ -57,6 +58,14 @@ async def test_a_deleted_message_is_posted_again_and_a_cancel_shows_in_it(server
     await server.wait(2)
     (message,) = server.public()
     assert "withdrawn" in message.content
+
+
+async def test_a_slow_request_is_acknowledged_first_and_still_followed(server, monkeypatch):
+    monkeypatch.setattr("matchbox.bot.replies._PATIENCE_SECONDS", 0)
+    await server.slash(server.admin, "admin retrain", **RETRAIN)
+    await work(server)
+    (message,) = server.public()
+    assert "42%" in message.content
 
 
 async def test_the_chosen_role_may_retrain_but_not_choose_the_role_or_roll_back(server):

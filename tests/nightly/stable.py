@@ -12,7 +12,7 @@ from pathlib import Path
 from matchbox.agents.learners.model import Model, Subject, starter_path
 from matchbox.bot import training_text
 from matchbox.db import champions, jobs
-from matchbox.db.database import INSTALLATION
+from matchbox.db.database import TRAINING
 from matchbox.db.training_models import Job, ModelVersion
 from matchbox.games import GAMES
 from matchbox.services import bulletins, retraining
@@ -36,7 +36,7 @@ def damaged(subject=SUBJECT):
 
 
 async def crown(db, data, subject=SUBJECT, rating=300):
-    async with db.write(INSTALLATION) as tx:
+    async with db.write(TRAINING) as tx:
         line = await champions.lineage(tx, subject.game, subject.learner)
         new = ModelVersion(game=line.game, learner=line.learner, parent=line.champion, encoder=1)
         new.digest, new.rating, new.created_at = hashlib.sha256(data).hexdigest(), rating, 0
@@ -46,14 +46,14 @@ async def crown(db, data, subject=SUBJECT, rating=300):
 
 async def nominate(db, data, subject=SUBJECT):
     """Make it the candidate that an earlier night left undecided."""
-    async with db.write(INSTALLATION) as tx:
+    async with db.write(TRAINING) as tx:
         line = await champions.lineage(tx, subject.game, subject.learner)
         line.tries = 1
         await champions.put_blob(tx, line.candidate_blob, data)
 
 
 async def pin_all_but(db, subject=SUBJECT):
-    async with db.write(INSTALLATION) as tx:
+    async with db.write(TRAINING) as tx:
         for line in await champions.lineages(tx):
             line.pinned = Subject(line.game, line.learner) != subject
 
@@ -66,10 +66,10 @@ async def until(condition, seconds=150):
 
 
 class Stable(Club):
-    def __init__(self, url, job_seconds=3):
+    def __init__(self, url):
         super().__init__(url)
         self.now, self.processes = time.time(), []
-        self.schedule = replace(self.schedule, seconds=0, manual_seconds=job_seconds)
+        self.schedule = replace(self.schedule, seconds=0)
 
     async def close(self):
         for process in self.processes:
@@ -86,6 +86,9 @@ class Stable(Club):
             process = await asyncio.create_subprocess_exec(*command, env=env, stderr=log)
         self.processes.append(process)
         return process
+
+    async def worker_exits(self, **options):
+        return await asyncio.wait_for((await self.worker(**options)).wait(), 150)
 
     async def kill(self, process):
         with contextlib.suppress(ProcessLookupError):

@@ -24,7 +24,7 @@ async def contest(discord):
 
 async def test_the_night_replaces_a_weak_champion_and_the_next_game_meets_the_new_one(tmp_path):
     db = Database(f"sqlite:///{tmp_path / 'matchbox.db'}")
-    night = (datetime.now(UTC) + timedelta(hours=1)).replace(microsecond=0)
+    night = (datetime.now(UTC) + timedelta(hours=2)).replace(microsecond=0)
     settings = {"MATCHBOX_TRAINING_TIME": f"{night:%H:%M:%S}", "MATCHBOX_TRAINING_MINUTES": "0.25"}
     async with Loopback(tmp_path) as discord:
         await discord.start(**settings)
@@ -34,7 +34,8 @@ async def test_the_night_replaces_a_weak_champion_and_the_next_game_meets_the_ne
         await discord.kill()
 
         # The worker's clock reads a few seconds before the hour.
-        rig = {"PYTHONPATH": RIGGING, "RIG": "real-probe", "RIG_CLOCK": str(night.timestamp() - 8)}
+        rig = {"PYTHONPATH": RIGGING, "RIG": "real-probe", "RIG_STEPS": "100000"}
+        rig["RIG_CLOCK"] = str(night.timestamp() - 3)
         await discord.start(**settings, **rig, MATCHBOX_LOCAL_TRAINING="on")
 
         async def finished():

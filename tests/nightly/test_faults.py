@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from matchbox.db import jobs, members
+from matchbox.db.database import TRAINING
 from matchbox.db.models import Episode
 from matchbox.db.training_models import Blob, ModelVersion, Verdict, Worker
 from tests.nightly.stable import crown, damaged, nominate, pin_all_but, starter, until
@@ -29,14 +30,14 @@ async def test_a_kill_at_any_stage_loses_nothing_and_promotes_once(stable):
     await nominate(stable.core.db, starter())
     await play(stable)
     await stable.ask()
-    process = await stable.worker()
+    process = await stable.worker(rig="stall")
     saved = await stable.job(lambda job: len(job.curve) > 1)
     await stable.kill(process)
     for rig in ("killed-at-gate", "killed-in-promotion", "killed-after-promotion"):
         assert (await play(stable))[0] == "Q-learning v2"
-        async with stable.core.db.write(0) as tx:
+        async with stable.core.db.write(TRAINING) as tx:
             (await tx.merge(await stable.job(bool))).interruptions = 0
-        assert await (await stable.worker(rig=rig)).wait() == -signal.SIGKILL
+        assert await stable.worker_exits(rig=rig) == -signal.SIGKILL
 
     await stable.worker()
     await stable.logged("is ready", times=5)
@@ -53,8 +54,8 @@ async def test_a_kill_at_any_stage_loses_nothing_and_promotes_once(stable):
 
 async def test_a_job_that_a_worker_took_and_never_began_goes_to_another(stable):
     await stable.ask()
-    assert await (await stable.worker(rig="killed-before-claim")).wait() == -signal.SIGKILL
-    async with stable.core.db.write(0) as tx:
+    assert await stable.worker_exits(rig="killed-before-claim") == -signal.SIGKILL
+    async with stable.core.db.write(TRAINING) as tx:
         (await tx.get(Worker, 1)).seen_at -= jobs.SILENCE_SECONDS
     await stable.worker("b")
     assert (await stable.job(lambda job: job.worker_id)).worker_id == 2
@@ -69,7 +70,6 @@ async def test_a_job_that_a_worker_took_and_never_began_goes_to_another(stable):
     ],
 )
 async def test_a_failure_is_named_and_the_champion_plays_on(stable, rig, cause):
-    stable.core.schedule = replace(stable.schedule, manual_seconds=8)
     await play(stable)
     await stable.ask()
     process = await stable.worker(rig=rig)
@@ -82,9 +82,8 @@ async def test_a_failure_is_named_and_the_champion_plays_on(stable, rig, cause):
 
 
 async def test_a_run_that_diverges_sends_its_best_to_the_gate_and_a_bad_episode_is_left_out(stable):
-    stable.core.schedule = replace(stable.schedule, manual_seconds=8)
     await play(stable)
-    async with stable.core.db.write(0) as tx:
+    async with stable.core.db.write(TRAINING) as tx:
         facts = {"game": "breakout", "rules_version": 1, "people": [], "reason": ""}
         tx.add(Episode(start="1", actions=[[0, "l1"], [0, "sideways"]], **facts))
     await stable.ask()
@@ -97,10 +96,9 @@ async def test_a_run_that_diverges_sends_its_best_to_the_gate_and_a_bad_episode_
 
 
 async def test_a_damaged_candidate_is_rejected_on_a_night_with_no_episodes(stable):
-    stable.core.schedule = replace(stable.schedule, manual_seconds=0.01)
     await nominate(stable.core.db, damaged())
     await stable.ask()
-    await stable.worker()
+    await stable.worker(RIG_STEPS="1")
     assert (await stable.job()).verdict is Verdict.REJECTED
     assert "Rejected" in await stable.message() and "only fresh play" in await stable.message()
     assert (await stable.champion()).number == 1
@@ -109,7 +107,7 @@ async def test_a_damaged_candidate_is_rejected_on_a_night_with_no_episodes(stabl
 
 async def test_a_worker_of_another_version_takes_nothing_and_says_why(stable):
     await stable.ask()
-    assert await (await stable.worker(rig="other-version")).wait() == 1
+    assert await stable.worker_exits(rig="other-version") == 1
     assert "This worker is Matchbox 99.0" in stable.log
     assert "No worker is running" in await stable.message()
     assert "another version, 99.0" in await stable.message()
@@ -117,13 +115,12 @@ async def test_a_worker_of_another_version_takes_nothing_and_says_why(stable):
 
 
 async def test_a_stop_hands_the_job_back_and_a_second_copy_is_refused(stable):
-    stable.core.schedule = replace(stable.schedule, manual_seconds=600)
     await stable.ask()
-    process = await stable.worker()
+    process = await stable.worker(rig="stall")
     await stable.job(lambda job: job.curve)
-    assert await (await stable.worker()).wait() == 1 and "already using" in stable.log
+    assert await stable.worker_exits() == 1 and "already using" in stable.log
     process.terminate()
-    assert await asyncio.wait_for(process.wait(), 10) == 0
+    assert await asyncio.wait_for(process.wait(), 30) == 0
     job = await stable.job(bool)
     assert (job.worker_id, job.interruptions, job.verdict) == (None, 0, None)
 
@@ -131,8 +128,8 @@ async def test_a_stop_hands_the_job_back_and_a_second_copy_is_refused(stable):
 @pytest.mark.parametrize(
     ("at", "moments"),
     [
-        ("02:30:00", ["2027-03-14T01:59:52-05:00"]),
-        ("01:30:00", ["2027-11-07T01:29:52-04:00", "2027-11-07T01:29:52-05:00"]),
+        ("02:30:00", ["2027-03-14T01:59:57-05:00"]),
+        ("01:30:00", ["2027-11-07T01:29:57-04:00", "2027-11-07T01:29:57-05:00"]),
     ],
 )
 async def test_a_change_of_the_clocks_gives_one_night(stable, at, moments):
@@ -140,11 +137,11 @@ async def test_a_change_of_the_clocks_gives_one_night(stable, at, moments):
     stable.schedule = replace(stable.schedule, at=at, zone="America/New_York", seconds=600)
     await stable.restart(0)
     await pin_all_but(stable.core.db)
-    async with stable.core.db.write(0) as tx:
+    async with stable.core.db.write(TRAINING) as tx:
         await members.set_fact(tx, "night", str(day - 1))
     for count, moment in enumerate(moments, 1):
         process = await stable.worker(RIG_CLOCK=str(datetime.fromisoformat(moment).timestamp()))
         await stable.logged("is ready", count)
-        await (until(stable.nights, 60) if count == 1 else asyncio.sleep(11))
+        await (until(stable.nights, 60) if count == 1 else asyncio.sleep(8))
         await stable.kill(process)
     assert await stable.nights() == [day] and stable.log.count("The night has begun") == 1

@@ -6,6 +6,7 @@ from random import Random
 import psutil
 import pytest
 
+from matchbox.db.database import TRAINING
 from matchbox.db.training_models import Job, Verdict
 from matchbox.games import GAMES
 from matchbox.training.nightly.child import cause_of, in_child
@@ -53,7 +54,7 @@ async def test_missed_nights_are_made_up_once_and_a_new_installation_has_missed_
     await club.start()
 
     async def waiting_after(days):
-        async with club.core.db.write(0) as tx:
+        async with club.core.db.write(TRAINING) as tx:
             await begin_night(tx, club.now + days * DAY, Random(1))
         return [job.id for job in await club.rows(Job) if job.verdict is not Verdict.CANCELLED]
 

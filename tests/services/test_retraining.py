@@ -11,6 +11,7 @@ import pytest
 from matchbox.agents.learners.model import Model, starter_card, starter_path
 from matchbox.competition.promotion import TRIES, Finding, GateReport
 from matchbox.db import champions, episodes, jobs
+from matchbox.db.database import TRAINING
 from matchbox.db.training_models import Blob, Job, ModelVersion, Verdict
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
@@ -29,7 +30,7 @@ async def ask(club, game="breakout", person=ANN):
 
 
 async def conclude(club, finding, model=b"model"):
-    async with club.core.db.write(0) as tx:
+    async with club.core.db.write(TRAINING) as tx:
         job = (await jobs.unfinished(tx))[0]
         job.device, report = "the CPU", GateReport("minimax:4", finding, 64, 20, 10, rating=1400)
         await verdicts.conclude(tx, job, report, model, club.now)
@@ -72,7 +73,7 @@ async def test_all_servers_share_one_days_budget(club):
 async def test_a_request_neither_displaces_nor_cancels_the_nights_run(club):
     await club.win(ANN, BEN)
     manual = await ask(club, "surround", ELSEWHERE)
-    async with club.core.db.write(0) as tx:
+    async with club.core.db.write(TRAINING) as tx:
         await begin_night(tx, club.now + DAY, Random(1))
     assert (await bulletins.report(club.core, manual.id)).ahead == 8
     joined = await ask(club, None)
@@ -146,6 +147,15 @@ async def test_a_new_starter_takes_over_if_stronger_or_needed(club, monkeypatch,
         await club.restart(1)
     assert (await meet(club)).match.players[1].name == f"Q-learning v{playing}"
     assert len(await club.rows(ModelVersion)) == 2 * len(GAMES) + 1
+
+
+async def test_a_new_starter_must_pass_the_gate_to_replace_a_retrained_champion(club):
+    await crown(club.core.db, damaged())
+    async with club.core.db.write(TRAINING) as tx:
+        (await champions.lineage(tx, "breakout", "qlearning")).starter_digest = "an older one"
+    await club.restart(1)
+    assert (await meet(club)).match.players[1].name == "Q-learning v2"
+    assert [b.data for b in await club.rows(Blob) if "candidate" in b.name] == [starter()]
 
 
 async def test_new_episodes_take_turns_with_older_ones(club):

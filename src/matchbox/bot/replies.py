@@ -59,14 +59,16 @@ async def confirm(interaction: discord.Interaction[Any], question: str, yes: tap
     await whisper(interaction, **Post(question, [buttons]).for_sending())
 
 
-async def patiently[T](interaction: discord.Interaction[Any], work: Awaitable[T]) -> T:
+async def patiently[T](
+    interaction: discord.Interaction[Any], work: Awaitable[T], private: bool = True
+) -> T:
     """For work that is usually quick: a deferral costs a round trip, so it is a last resort."""
     task = asyncio.ensure_future(work)
     await asyncio.wait([task], timeout=_PATIENCE_SECONDS)
     if not (task.done() or interaction.response.is_done()):
         with contextlib.suppress(*DELIVERY_ERRORS):
             thinking = not from_private_message(interaction)
-            await interaction.response.defer(ephemeral=True, thinking=thinking)
+            await interaction.response.defer(ephemeral=private, thinking=thinking)
     return await task
 
 

@@ -165,7 +165,7 @@ def _past(job: JobView) -> str:
     assert job.verdict and job.ended_at
     games = f"{text.plural(job.episodes, 'game')}, {job.new_episodes:,} new"
     facts = " · ".join([text.countdown(job.ended_at), games, *_snags(job)])
-    return f"{_MARKS[job.verdict]} {_title(job)}: {_outcome(job)}\n-# {facts}"
+    return f"{_MARKS[job.verdict]} **{_title(job)}**: {_outcome(job)}\n{facts}"
 
 
 def _worker(worker: WorkerView) -> str:

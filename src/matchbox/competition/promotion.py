@@ -76,4 +76,5 @@ def decide(gains: Sequence[float], size: float) -> Finding | None:
 def holds_ground(gains: Sequence[float]) -> bool:
     """Unless it does clearly worse than the champion against a third player."""
     values = np.asarray(gains)
-    return bool(values.mean() >= -_SLIP_SIGMAS * values.std(ddof=1) / len(values) ** 0.5)
+    variance = values.var(ddof=1) + 1 / len(values)
+    return bool(values.mean() >= -_SLIP_SIGMAS * (variance / len(values)) ** 0.5)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import zlib
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,9 @@ type Tx = AsyncSession
 
 INSTALLATION = 0
 """The scope of a write that belongs to no one server."""
+TRAINING = -1
+"""The scope of models and jobs. Distant workers write in it, so no game may wait for it."""
+_STALLED_WORKER = "SET LOCAL idle_in_transaction_session_timeout = '60s'"
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
@@ -114,8 +118,14 @@ class Database:
             if self._sqlite:
                 await tx.execute(text("BEGIN IMMEDIATE"))
             else:
+                if server_id <= TRAINING:
+                    await tx.execute(text(_STALLED_WORKER))
                 await tx.execute(select(func.pg_advisory_xact_lock(server_id)))
             yield tx
+
+    def write_own(self, owner: str) -> contextlib.AbstractAsyncContextManager[Tx]:
+        """For a row that only one worker writes, so that no other's slow upload holds it up."""
+        return self.write(TRAINING - 1 - zlib.crc32(owner.encode()))
 
     @contextlib.asynccontextmanager
     async def _admitted(self) -> AsyncIterator[None]:

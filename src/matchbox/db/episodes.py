@@ -27,3 +27,7 @@ async def waiting(tx: Tx, learner: str) -> dict[str, int]:
     count = select(func.count()).where(unseen).scalar_subquery()
     rows = await tx.execute(select(Lineage.game, count).where(Lineage.learner == learner))
     return {game: count for game, count in rows}  # noqa: C416
+
+
+async def last_id(tx: Tx, game: str) -> int:
+    return await tx.scalar(select(func.max(Episode.id)).filter_by(game=game)) or 0

@@ -1,4 +1,4 @@
-"""The tables of retraining. All of them are written under the installation's lock."""
+"""The tables of retraining. Models and jobs are written under the `TRAINING` lock."""
 
 from enum import StrEnum, auto
 from typing import Any

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from matchbox.db import jobs
-from matchbox.db.database import INSTALLATION, Tx
+from matchbox.db.database import TRAINING, Tx
 from matchbox.db.training_models import Bulletin
 from matchbox.services.core import Core
 from matchbox.services.training_views import JobView, WorkerView, worker_views
@@ -54,7 +54,7 @@ async def report_on(tx: Tx, bulletin: Bulletin, now: float) -> Report:
 
 async def delivered(core: Core, shown: Report, text: str, message_id: int | None) -> None:
     """With no message, Discord has refused it, and it is not tried again."""
-    async with core.db.write(INSTALLATION) as tx:
+    async with core.db.write(TRAINING) as tx:
         bulletin = await jobs.bulletin(tx, shown.id)
         bulletin.shown, bulletin.message_id = text, message_id
         done = shown.is_final or message_id is None

@@ -30,18 +30,24 @@ async def enrol_starters(tx: Tx, now: float) -> None:
         new.rating = card.rating or 0
         await champions.add_version(tx, new, data)
         if line:
-            await _succeed(tx, line, new, now)
+            await _succeed(tx, line, new, data, now)
         else:
             tx.add(Lineage(champion=new.number, starter_digest=digest, **whose))
 
 
-async def _succeed(tx: Tx, line: Lineage, starter: ModelVersion, now: float) -> None:
-    """It takes over from a model that can no longer see the game, or from a lower rated one."""
+async def _succeed(tx: Tx, line: Lineage, starter: ModelVersion, data: bytes, now: float) -> None:
+    """Its rating compares only with another starter's. A retrained champion has the gate."""
     line.starter_digest = starter.digest
     old = await champions.version(tx, line.game, line.learner, line.champion)
-    if old.encoder != starter.encoder or (starter.rating > old.rating and not line.pinned):
-        await jobs.cancel_all(tx, line.game, line.learner, now, "A new starter model took over.")
+    obsolete = old.encoder != starter.encoder
+    if line.pinned and not obsolete:
+        return
+    await jobs.cancel_all(tx, line.game, line.learner, now, "A new starter model came.")
+    if obsolete or (old.parent is None and starter.rating > old.rating):
         await champions.crown(tx, line, starter.number)
+    elif old.parent:
+        line.tries = 1
+        await champions.put_blob(tx, line.candidate_blob, data)
 
 
 class ModelFiles:

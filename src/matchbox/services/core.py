@@ -8,7 +8,7 @@ from typing import Any
 
 from matchbox.agents import emulation
 from matchbox.agents.pool import Pool, Priority, WorkerFailed
-from matchbox.db.database import INSTALLATION, Database
+from matchbox.db.database import TRAINING, Database
 from matchbox.errors import Refusal
 from matchbox.services.champions import ModelFiles, enrol_starters
 from matchbox.services.uptime import Uptime
@@ -46,7 +46,7 @@ class Core:
 
     async def start(self) -> None:
         await self.db.open()
-        async with self.db.write(INSTALLATION) as tx:
+        async with self.db.write(TRAINING) as tx:
             await enrol_starters(tx, self.clock())
             await publish(tx, self.schedule)
             await skip_past_nights(tx, self.schedule, self.clock())

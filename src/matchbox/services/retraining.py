@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from matchbox.agents.roster import agent_label, find_learner
 from matchbox.db import audit, champions, episodes, jobs
-from matchbox.db.database import INSTALLATION, Tx
+from matchbox.db.database import TRAINING, Tx
 from matchbox.db.training_models import Bulletin, Job, Lineage, Verdict
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
@@ -47,7 +47,7 @@ async def request(
 ) -> Report:
     """With no game, the one that has the most new episodes. A run already planned is joined."""
     learner, now = find_learner(agent), core.clock()
-    async with core.db.write(INSTALLATION) as tx:
+    async with core.db.write(TRAINING) as tx:
         if any(each.server_id == person.server_id for each in await jobs.open_requests(tx)):
             raise Refusal("This server's last request is still open. /admin cancel withdraws it.")
         need = await _need(core, tx, game, learner)
@@ -65,7 +65,7 @@ async def request(
 async def withdraw(core: Core, person: Person) -> JobView:
     """The run itself stops only if it is not the night's and no other server wants it."""
     now = core.clock()
-    async with core.db.write(INSTALLATION) as tx:
+    async with core.db.write(TRAINING) as tx:
         requests = await jobs.open_requests(tx)
         own = next((each for each in requests if each.server_id == person.server_id), None)
         if own is None:
@@ -80,7 +80,7 @@ async def withdraw(core: Core, person: Person) -> JobView:
 
 async def roll_back(core: Core, person: Person, game: Game, agent: str, number: int | None) -> str:
     """To any version that is kept, and by default to the one that the champion replaced."""
-    async with core.db.write(INSTALLATION) as tx:
+    async with core.db.write(TRAINING) as tx:
         line = await champions.lineage(tx, game.name, find_learner(agent))
         history = await champions.history(tx, line.game, line.learner)
         champion = history[line.champion - 1]
@@ -102,7 +102,7 @@ async def roll_back(core: Core, person: Person, game: Game, agent: str, number: 
 
 async def pin(core: Core, person: Person, game: Game, agent: str, pinned: bool) -> str:
     """A pinned champion is neither retrained nor replaced."""
-    async with core.db.write(INSTALLATION) as tx:
+    async with core.db.write(TRAINING) as tx:
         line = await champions.lineage(tx, game.name, find_learner(agent))
         line.pinned = pinned
         if pinned:

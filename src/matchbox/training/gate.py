@@ -23,7 +23,7 @@ from matchbox.training.playouts import OutOfTime, Player, Valuing, one_by_one, p
 from matchbox.training.recipes import recipe_for
 
 OPENING_PLIES = 4
-YARDSTICK_PAIRS = 48
+FEWEST_YARDSTICK_PAIRS, YARDSTICK_PAIRS = 8, 48
 _YARDSTICK_SHARE = 0.25
 """Of the gate's time, what is held back for it."""
 _QUICK_SOLO_LEVELS = 4
@@ -83,7 +83,7 @@ def gate(
             ours, theirs = (_meet(starts, each, yardstick, rng, deadline) for each in (new, old))
             taken += [pair.points for pair in ours]
             gains += [a.points - b.points for a, b in zip(ours, theirs, strict=True)]
-    if not gains:
+    if len(gains) < FEWEST_YARDSTICK_PAIRS:
         yield replace(report, out_of_time=True)
     elif not promotion.holds_ground(gains):
         yield replace(report, finding=Finding.WORSE, lost_ground=True)

@@ -9,6 +9,8 @@ import importlib.machinery
 import os
 import signal
 import sys
+import time
+from dataclasses import replace
 from pathlib import Path
 
 RIG = os.environ.get("RIG", "").split()
@@ -61,11 +63,20 @@ def _(child):
 
 @after_import("matchbox.training.run")
 def _(run):
-    check, examine = run.Run._check, run.Run._examine
+    """Runs are counted in steps, so that a busy machine learns as much as a quiet one."""
+    check, examine, progress = run.Run._check, run.Run._examine, run.Run.progress.fget
+    steps = int(os.environ.get("RIG_STEPS", 3000))
+
+    def counted(self):
+        self.plan = replace(self.plan, steps=steps)
+        return progress(self)
 
     def checked(self, loss):
-        if len(self.curve) > 1:
-            if "always-killed" in RIG or first_time("trainer-killed"):
+        if "stall" in RIG and len(self.curve) > 1:
+            while not Path("go on").exists():
+                time.sleep(0.05)
+        if self.steps:
+            if "always-killed" in RIG:
                 kill(os.getpid())
             if "memory" in RIG:
                 bytearray(1 << 60)
@@ -79,6 +90,7 @@ def _(run):
         examine(self)
 
     run.Run._check, run.Run._examine = checked, examined
+    run.Run.progress = property(counted)
 
 
 @after_import("matchbox.training.gate")
@@ -129,16 +141,17 @@ def _(schedule):
 
 @after_import("matchbox.training.nightly.worker")
 def _(worker):
-    """The clock is set once the worker is up, so that a slow start misses nothing."""
+    """The clock is set once the schedule is armed, so that a slow start misses nothing."""
     if "RIG_CLOCK" in os.environ:
         import time_machine
+        from dbos._scheduler import _Scheduler
 
         clock = time_machine.travel(float(os.environ["RIG_CLOCK"]) - 600).start()
-        tend = worker._Worker._tend
+        arm = _Scheduler._arm
 
-        async def tended(self):
-            if self._schedule is None:
-                clock.move_to(float(os.environ["RIG_CLOCK"]))
-            await tend(self)
+        def armed(*args, **options):
+            entry = arm(*args, **options)
+            clock.move_to(float(os.environ["RIG_CLOCK"]))
+            return entry
 
-        worker._Worker._tend = tended
+        _Scheduler._arm = armed

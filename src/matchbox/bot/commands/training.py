@@ -29,17 +29,22 @@ async def retrain(interaction: Interaction, game: str | None = None, agent: str 
     require_postable(interaction, "report on training")
     core, person = interaction.client.core, replies.person(interaction)
     chosen = find_game(game) if game else None
-    report = await retraining.request(core, person, interaction.channel_id or 0, chosen, agent)
+    asking = retraining.request(core, person, interaction.channel_id or 0, chosen, agent)
+    report = await replies.patiently(interaction, asking, private=False)
     content = training_text.bulletin(report)
-    sent = await interaction.response.send_message(content)
-    await bulletins.delivered(core, report, content, sent.message_id)
+    if interaction.response.is_done():
+        message_id = (await interaction.edit_original_response(content=content)).id
+    else:
+        message_id = (await interaction.response.send_message(content)).message_id or 0
+    await bulletins.delivered(core, report, content, message_id)
 
 
 @admin.command(description="Withdraw this server's request to retrain")
 @replies.refusing
 async def cancel(interaction: Interaction) -> None:
     await require_admin(interaction)
-    job = await retraining.withdraw(interaction.client.core, replies.person(interaction))
+    core, person = interaction.client.core, replies.person(interaction)
+    job = await replies.patiently(interaction, retraining.withdraw(core, person))
     reason = "it is part of the night's training" if job.nightly else "another server wants it too"
     await replies.whisper(
         interaction, "Cancelled." if job.verdict else f"Withdrawn. The run goes on, as {reason}."
@@ -66,7 +71,8 @@ async def rollback(
 ) -> None:
     require_owner(interaction)
     core, person = interaction.client.core, replies.person(interaction)
-    done = await retraining.roll_back(core, person, find_game(game), agent, version)
+    rolling = retraining.roll_back(core, person, find_game(game), agent, version)
+    done = await replies.patiently(interaction, rolling)
     await replies.whisper(interaction, f"You {done}. Games under way keep their version.")
 
 
@@ -78,7 +84,8 @@ async def rollback(
 async def pin(interaction: Interaction, game: str, agent: str = "dqn", pinned: bool = True) -> None:
     require_owner(interaction)
     core, person = interaction.client.core, replies.person(interaction)
-    done = await retraining.pin(core, person, find_game(game), agent, pinned)
+    pinning = retraining.pin(core, person, find_game(game), agent, pinned)
+    done = await replies.patiently(interaction, pinning)
     await replies.whisper(interaction, f"You {done}.")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from matchbox.agents.learners.model import Subject
 from matchbox.db import champions, episodes, jobs
-from matchbox.db.database import INSTALLATION, Database, Tx
+from matchbox.db.database import TRAINING, Database, Tx
 from matchbox.db.training_models import Job
 from matchbox.games import GAMES
 from matchbox.training.nightly import tasks, verdicts
@@ -81,13 +81,14 @@ class Attempt:
             for name, path in zip(job.blobs, brief.files, strict=True):
                 await _fetch(tx, name, path)
             rules, seen = GAMES[job.game].rules_version, line.seen_episode
+            last = await episodes.last_id(tx, job.game)
             found = await episodes.for_training(tx, job.game, rules, seen)
         stored = [(each.start, each.actions, each.id) for each in found]
         async with aclosing(in_child(tasks.train, brief, stored)) as news:
             async for progress in news:
                 await self._note(progress, seen)
         async with self._holding() as (_, job):
-            job.trained, job.last_episode = True, max([seen, *(each.id for each in found)])
+            job.trained, job.last_episode = True, last
 
     async def _note(self, progress: Progress, seen: int) -> None:
         async with self._holding() as (tx, job):
@@ -118,7 +119,7 @@ class Attempt:
     @asynccontextmanager
     async def _holding(self) -> AsyncIterator[tuple[Tx, Job]]:
         """Every write goes through here, so a worker that was given up for dead changes nothing."""
-        async with self.bench.db.write(INSTALLATION) as tx:
+        async with self.bench.db.write(TRAINING) as tx:
             job = await jobs.get(tx, self.job_id)
             if job.ticket != self.ticket or job.verdict:
                 raise Superseded

@@ -34,7 +34,7 @@ class Interrupted(Trouble):
 
 
 def cause_of(error: BaseException) -> str:
-    text = str(error).lower()
+    text = f"{error} {error.__context__}".lower()
     # torch, SQLite and PostgreSQL each tell of these only in words.
     if isinstance(error, MemoryError) or "out of memory" in text or "allocate memory" in text:
         return "The worker ran out of memory."

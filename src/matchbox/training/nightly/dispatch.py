@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dbos import DBOS, EnqueueOptions, WorkflowStatus
 
 from matchbox.db import jobs
-from matchbox.db.database import INSTALLATION, Database, Tx
+from matchbox.db.database import TRAINING, Database, Tx
 from matchbox.db.training_models import Job, Worker
 from matchbox.training.nightly import verdicts
 from matchbox.training.nightly.schedule import release
@@ -31,7 +31,7 @@ async def dispatch(db: Database) -> None:
         return
     statuses = await asyncio.to_thread(_statuses, found)
     if any(_why_lost(job, alive, statuses) or _is_misplaced(job, queue) for job in found):
-        async with db.write(INSTALLATION) as tx:
+        async with db.write(TRAINING) as tx:
             found, alive, queue = await _survey(tx)
             for job in found:
                 if cause := _why_lost(job, alive, statuses):

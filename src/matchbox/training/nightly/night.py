@@ -19,13 +19,14 @@ async def begin_night(tx: Tx, now: float, rng: Random) -> None:
     if last and night <= int(last):
         return
     await members.set_fact(tx, "night", str(night))
+    if not schedule.seconds:
+        return
     log.info("The night has begun.")
     for job in await jobs.unfinished(tx):
         if job.night and not job.device:
             await jobs.end(tx, job, Verdict.CANCELLED, now, "The next night came first.")
     for need, seconds in allot(await needs(tx, schedule), schedule.seconds):
-        if seconds:
-            await add_job(tx, need, seconds, now, rng, night)
+        await add_job(tx, need, seconds, now, rng, night)
 
 
 async def skip_past_nights(tx: Tx, schedule: Schedule, now: float) -> None:

@@ -15,7 +15,7 @@ from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, ScheduleInput
 from filelock import FileLock, Timeout
 
 from matchbox.db import jobs
-from matchbox.db.database import INSTALLATION, Database
+from matchbox.db.database import TRAINING, Database
 from matchbox.errors import Refusal
 from matchbox.training.nightly import tasks, verdicts
 from matchbox.training.nightly.attempt import Attempt, Bench
@@ -82,11 +82,13 @@ class _Worker:
 
     async def _beat(self, stopped: bool = False) -> int:
         """A worker of another version leaves word that it came, and goes."""
-        async with self._db.write(INSTALLATION) as tx:
+        async with self._db.write_own(self._key) as tx:
             wanted = await published_release(tx)
             facts = {"version": release(), "device": self._device, "has_gpu": self._has_gpu}
-            number = await jobs.beat(tx, self._key, stopped=stopped or wanted != release(), **facts)
-            if stopped or wanted != release():
+            leaving = stopped or wanted != release()
+            number = await jobs.beat(tx, self._key, stopped=leaving, **facts)
+        if leaving:
+            async with self._db.write(TRAINING) as tx:
                 for job in await jobs.unfinished(tx):
                     if job.worker_id == number:
                         verdicts.release(job)
@@ -96,7 +98,7 @@ class _Worker:
 
     async def _recover(self, number: int) -> None:
         """Whatever this worker still holds, it was doing when it died."""
-        async with self._db.write(INSTALLATION) as tx:
+        async with self._db.write(TRAINING) as tx:
             for job in await jobs.unfinished(tx):
                 if job.worker_id == number:
                     await verdicts.interrupt(tx, job, WORKER_DIED, time.time())
@@ -148,7 +150,7 @@ class _Worker:
         await dispatch(self._db)
 
     async def _begin_night(self) -> None:
-        async with self._db.write(INSTALLATION) as tx:
+        async with self._db.write(TRAINING) as tx:
             await begin_night(tx, time.time(), SystemRandom())
 
 
