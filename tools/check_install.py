@@ -5,7 +5,7 @@ import tempfile
 from random import Random
 
 from matchbox.agents import create_agent
-from matchbox.agents.roster import agent_ratings
+from matchbox.agents.roster import level_ratings
 from matchbox.bot.demo import open_demo
 from matchbox.games import GAMES, installed_games
 from matchbox.settings import Settings
@@ -22,6 +22,7 @@ if __name__ == "__main__":
         state = game.start(None)
         for name in ("minimax:1", "qlearning", "dqn"):
             move = create_agent(game, name).choose(state, 0, Random()).move
-            assert state.play(0, move).picture(0).data and agent_ratings(game.name)[name]
+            assert state.play(0, move).picture(0).data
+        assert level_ratings()[game.name]
     asyncio.run(start_demo())
     print("The installed package works.")
