@@ -2,14 +2,17 @@ import asyncio
 import socket
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from matchbox.db import members
-from matchbox.db.database import Database
+from matchbox.db.database import Database, alembic_config
 from matchbox.db.models import Base
 from matchbox.errors import Refusal
+from matchbox.services import thinking
+from tests.services.club import SERVER, Club
 
 
 @pytest.fixture
@@ -27,6 +30,34 @@ async def test_the_migrations_build_what_the_models_describe(db):
             lambda sync: compare_metadata(MigrationContext.configure(sync), Base.metadata)
         )
     assert differences == []
+
+
+async def test_a_game_from_the_first_schema_goes_on(database_url):
+    old = Database(database_url)
+    async with old.engine.begin() as connection:
+        await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "0001"))
+        for statement in (
+            f"""INSERT INTO matches (id, server_id, game, rules_version, start_was_chosen, status,
+                rated, clock_seconds, host_seat, side_was_chosen, created_at, plies, channel_id,
+                version, delivery_failures)
+                VALUES (1, {SERVER}, 'chess', 1, false, 'LIVE', false, 60, 1, false, 0, 0,
+                1, 0, 0)""",
+            """INSERT INTO seats (match_id, number, agent, rating, due, think_at, revision,
+                remaining, withheld, newcomer, provisional, gave_episode)
+                VALUES (1, 0, 'qlearning', 750, true, 0, 0, 60, false, false, false, false),
+                (1, 1, NULL, NULL, false, NULL, 0, 60, false, false, false, false)""",
+        ):
+            await connection.execute(text(statement))
+    await old.close()
+    club = Club(database_url)
+    await club.start()
+    match = (await thinking.agent_move(club.core, SERVER, 1)).view.match
+    await club.core.close()
+    assert (match.plies, match.players[0].name, match.players[0].rating) == (
+        1,
+        "Q-learning v1",
+        750,
+    )
 
 
 async def test_writes_from_two_connections_never_overlap(db, database_url):
