@@ -165,3 +165,8 @@ async def test_new_episodes_take_turns_with_older_ones(club):
         ids = [each.id for each in await episodes.for_training(tx, "chess", 1, seen=3)]
     assert ids[:3:2] == [5, 4] and sorted(ids) == [1, 2, 3, 4, 5]
     assert (await retraining.overview(club.core)).waiting == {"Chess": 5}
+
+
+async def test_a_champion_at_the_foot_of_the_rating_scale_can_be_played(club):
+    await crown(club.core.db, damaged(), rating=0)
+    assert (await meet(club)).match.players[1].rating == 0

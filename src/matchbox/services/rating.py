@@ -30,7 +30,8 @@ async def note_ratings(table: Table) -> list[Rating]:
     found = []
     for seat in table.match.seats:
         if seat.agent:
-            value = seat.rating or level_ratings()[table.match.game][seat.agent]
+            levels = level_ratings()[table.match.game]
+            value = levels[seat.agent] if seat.rating is None else seat.rating
             rating = Rating(value, AGENT_DEVIATION)
         elif seat.member:
             rating = await member_rating(table.tx, seat.member.id, table.match.game, table.now)
