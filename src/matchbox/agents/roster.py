@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from matchbox.errors import Refusal
+from matchbox.games import GAMES
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,10 @@ def find_learner(text: str) -> str:
 def agent_label(name: str, version: int | None = None) -> str:
     label = _LABELS.get(name) or name.replace(":", " ").title()
     return f"{label} v{version}" if version else label
+
+
+def learner_title(game: str, learner: str) -> str:
+    return f"{GAMES[game].title} {agent_label(learner)}"
 
 
 def agent_method(name: str, solo: bool) -> str:

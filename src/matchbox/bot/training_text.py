@@ -20,8 +20,8 @@ _MARKS = {
 def bulletin(report: Report) -> str:
     job = report.job
     if not report.is_request:
-        return f"## 🏆 {_title(job)} got stronger\n{_promotion(job)}\n{_diet(job)} Try it: /play"
-    lines = [f"## Retraining {_title(job)}"]
+        return f"## 🏆 {job.title} got stronger\n{_promotion(job)}\n{_diet(job)} Try it: /play"
+    lines = [f"## Retraining {job.title}"]
     if report.withdrawn:
         return f"{lines[0]}\nThis request was withdrawn."
     if job.verdict:
@@ -57,7 +57,7 @@ def overview(found: Overview, channel_id: int | None) -> str:
         lines.append(f"**Pinned:** {_few(found.pinned, ', ')}")
     lines += ["### Workers", _few(list(map(_worker, found.workers))) or "None has connected."]
     if found.queue:
-        lines += ["### Queue", _few([f"{_title(j)} · {_stage(j)}" for j in found.queue])]
+        lines += ["### Queue", _few([f"{j.title} · {_stage(j)}" for j in found.queue])]
     return "\n".join(lines)
 
 
@@ -71,10 +71,6 @@ def audit_log(entries: list[LogEntry]) -> str:
         for at, user_id, what in entries
     ]
     return "\n".join(["## Training log", *(lines or ["Nothing yet."])])
-
-
-def _title(job: JobView) -> str:
-    return f"{job.game.title} {job.agent}"
 
 
 def _minutes(seconds: float) -> str:
@@ -165,7 +161,7 @@ def _past(job: JobView) -> str:
     assert job.verdict and job.ended_at
     games = f"{text.plural(job.episodes, 'game')}, {job.new_episodes:,} new"
     facts = " · ".join([text.countdown(job.ended_at), games, *_snags(job)])
-    return f"{_MARKS[job.verdict]} **{_title(job)}**: {_outcome(job)}\n{facts}"
+    return f"{_MARKS[job.verdict]} **{job.title}**: {_outcome(job)}\n{facts}"
 
 
 def _worker(worker: WorkerView) -> str:

@@ -20,18 +20,18 @@ class Sighting(NamedTuple):
     worker: Worker
     silent_for: float
 
-    @property
-    def alive(self) -> bool:
-        return not self.worker.stopped and self.silent_for < SILENCE_SECONDS
+    def serves(self, release: str) -> bool:
+        up = not self.worker.stopped and self.silent_for < SILENCE_SECONDS
+        return up and self.worker.version == release
 
 
 async def get(tx: Tx, job_id: int) -> Job:
     return await tx.get_one(Job, job_id)
 
 
-async def unfinished(tx: Tx) -> Sequence[Job]:
+async def unfinished(tx: Tx, **only: object) -> Sequence[Job]:
     """In the order that they will run: the night's first."""
-    query = select(Job).where(Job.ended_at.is_(None)).order_by(Job.night.is_(None), Job.id)
+    query = select(Job).filter_by(ended_at=None, **only).order_by(Job.night.is_(None), Job.id)
     return (await tx.scalars(query)).all()
 
 
@@ -54,9 +54,8 @@ async def end(tx: Tx, job: Job, verdict: Verdict, now: float, trouble: str | Non
 
 
 async def cancel_all(tx: Tx, game: str, learner: str, now: float, why: str) -> None:
-    for job in await unfinished(tx):
-        if (job.game, job.learner) == (game, learner):
-            await end(tx, job, Verdict.CANCELLED, now, why)
+    for job in await unfinished(tx, game=game, learner=learner):
+        await end(tx, job, Verdict.CANCELLED, now, why)
 
 
 async def bulletin(tx: Tx, bulletin_id: int) -> Bulletin:

@@ -13,13 +13,13 @@ from matchbox.agents.roster import (
     agent_label,
     agent_method,
     find_opponent,
+    level_ratings,
 )
 from matchbox.db import champions, jobs, matches
 from matchbox.db.database import Tx
 from matchbox.errors import Refusal
 from matchbox.games.arcade.contest import CLASSIC
 from matchbox.games.base import Game, Move, Picture, State
-from matchbox.services.champions import agent_ratings
 from matchbox.services.core import Core
 from matchbox.services.servers import settings
 from matchbox.services.standings import Score
@@ -55,16 +55,13 @@ class Exhibition:
 async def portraits(core: Core, server_id: int, game: Game) -> list[Portrait]:
     async with core.db.read() as tx:
         counts = Counter(await matches.agent_results(tx, server_id, game.name))
-        ratings, reigning = (
-            await agent_ratings(tx, game.name),
-            await champions.reigning(tx, game.name),
-        )
+        reigning = await champions.reigning(tx, game.name)
         careers = {name: await _career(tx, game.name, name) for name in LEARNERS}
     return [
         Portrait(
             agent_label(name),
             agent_method(name, game.is_contest),
-            ratings[name],
+            reigning[name].rating if name in reigning else level_ratings()[game.name][name],
             f"v{reigning[name].number if name in reigning else version('matchbox')}",
             Score(*(counts[name, points] for points in (1, 0.5, 0))),
             *careers.get(name, ([], None)),

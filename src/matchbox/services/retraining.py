@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from matchbox.agents.roster import agent_label, find_learner
+from matchbox.agents.roster import find_learner, learner_title
 from matchbox.db import audit, champions, episodes, jobs
 from matchbox.db.database import TRAINING, Tx
 from matchbox.db.training_models import Bulletin, Job, Lineage, Verdict
@@ -51,8 +51,8 @@ async def request(
         if any(each.server_id == person.server_id for each in await jobs.open_requests(tx)):
             raise Refusal("This server's last request is still open. /admin cancel withdraws it.")
         need = await _need(core, tx, game, learner)
-        same = (j for j in await jobs.unfinished(tx) if (j.game, j.learner) == need[:2])
-        job = next(same, None) or await _new_job(core, tx, need, now)
+        same = await jobs.unfinished(tx, game=need.game, learner=learner)
+        job = same[0] if same else await _new_job(core, tx, need, now)
         bulletin = Bulletin(job_id=job.id, server_id=person.server_id, channel_id=channel_id)
         bulletin.is_request, bulletin.deliver_at = True, now + REFRESH_SECONDS
         tx.add(bulletin)
@@ -163,4 +163,4 @@ def _manual_left(schedule: Schedule, spent: Sequence[Job]) -> float:
 
 
 def _title(whose: Job | Lineage) -> str:
-    return f"{GAMES[whose.game].title} {agent_label(whose.learner)}"
+    return learner_title(whose.game, whose.learner)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from matchbox.agents.roster import agent_label
+from matchbox.agents.roster import learner_title
 from matchbox.competition.promotion import TRIES as TRIES
 from matchbox.competition.promotion import GateReport as GateReport
 from matchbox.db import champions, jobs
@@ -24,8 +24,7 @@ class Version(NamedTuple):
 class JobView:
     id: int
     game: Game
-    agent: str
-    """Its label."""
+    title: str
     nightly: bool
     seconds: float
     running: bool
@@ -55,7 +54,7 @@ class JobView:
         return cls(
             id=job.id,
             game=GAMES[job.game],
-            agent=agent_label(job.learner),
+            title=learner_title(job.game, job.learner),
             nightly=job.night is not None,
             seconds=job.seconds,
             running=job.worker_id is not None and not job.verdict,
@@ -91,7 +90,7 @@ async def worker_views(tx: Tx, now: float) -> list[WorkerView]:
         WorkerView(
             seen.worker.id,
             seen.worker.device,
-            seen.alive and seen.worker.version == release(),
+            seen.serves(release()),
             now - seen.silent_for,
             seen.worker.version if seen.worker.version != release() else None,
         )

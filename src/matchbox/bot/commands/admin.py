@@ -9,7 +9,7 @@ from matchbox.bot import replies, taps
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
 from matchbox.bot.commands.authority import admin, require_admin, require_manager
-from matchbox.bot.commands.place import board_channels, require_announceable
+from matchbox.bot.commands.place import announcing_choice, announcing_menu, board_channels
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action, Item
 from matchbox.games import GAMES, installed_games
@@ -82,13 +82,7 @@ def _panel(found: servers.ServerSettings) -> list[list[Item]]:
         ],
         max_values=len(installed_games()),
     )
-    daily: Item = discord.ui.ChannelSelect(
-        custom_id=Action.SET_DAILY.id(),
-        placeholder="The daily is not announced",
-        channel_types=[discord.ChannelType.text],
-        default_values=[discord.Object(found.daily_channel)] if found.daily_channel else [],
-        min_values=0,
-    )
+    daily = announcing_menu(Action.SET_DAILY, "The daily is not announced", found.daily_channel)
     role: Item = discord.ui.RoleSelect(
         custom_id=Action.SET_ROLE.id(),
         placeholder="Only Manage Server may use /admin",
@@ -113,9 +107,7 @@ async def _set_games(interaction: Interaction) -> None:
 
 async def _set_daily(interaction: Interaction) -> None:
     await require_admin(interaction)
-    channel_id = next(map(int, taps.selected(interaction)), None)
-    if channel_id:
-        require_announceable(interaction, channel_id)
+    channel_id = announcing_choice(interaction)
     await _change(interaction, daily_channel=channel_id)
 
 

@@ -21,6 +21,8 @@ def require_manager(interaction: Interaction) -> None:
 
 
 async def require_admin(interaction: Interaction) -> None:
+    if interaction.permissions.manage_guild:
+        return
     found = await servers.settings(interaction.client.core, replies.person(interaction).server_id)
     member, role = interaction.user, found.admin_role
     if not (role and isinstance(member, discord.Member) and member.get_role(role)):

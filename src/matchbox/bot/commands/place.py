@@ -2,7 +2,7 @@
 
 import discord
 
-from matchbox.bot import replies
+from matchbox.bot import replies, taps
 from matchbox.bot.client import Interaction
 from matchbox.errors import Refusal
 from matchbox.services import servers
@@ -41,8 +41,22 @@ def require_postable(interaction: Interaction, doing: str, *also: str) -> None:
         raise Refusal(f"I cannot {doing} here until an admin gives me: {', '.join(missing)}.")
 
 
-def require_announceable(interaction: Interaction, channel_id: int) -> None:
-    server = interaction.guild
+def announcing_menu(action: taps.Action, placeholder: str, channel_id: int | None) -> taps.Item:
+    return discord.ui.ChannelSelect(
+        custom_id=action.id(),
+        placeholder=placeholder,
+        channel_types=[discord.ChannelType.text],
+        default_values=[discord.Object(channel_id)] if channel_id else [],
+        min_values=0,
+    )
+
+
+def announcing_choice(interaction: Interaction) -> int | None:
+    """What was picked from that menu. Refuses a channel where the bot cannot post."""
+    if not (chosen := taps.selected(interaction)):
+        return None
+    server, channel_id = interaction.guild, int(chosen[0])
     channel = server.get_channel(channel_id) if server else None
     if not (server and channel and channel.permissions_for(server.me).send_messages):
         raise Refusal("I cannot post there until an admin gives me: View Channel, Send Messages.")
+    return channel_id

@@ -3,13 +3,13 @@
 import discord
 from discord import app_commands
 
-from matchbox.bot import replies, taps, training_text
+from matchbox.bot import replies, training_text
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
 from matchbox.bot.commands.authority import admin, require_admin, require_owner
-from matchbox.bot.commands.place import require_announceable, require_postable
+from matchbox.bot.commands.place import announcing_choice, announcing_menu, require_postable
 from matchbox.bot.post import Post
-from matchbox.bot.taps import Action, Item
+from matchbox.bot.taps import Action
 from matchbox.games import find_game
 from matchbox.services import bulletins, retraining, servers
 
@@ -92,13 +92,7 @@ async def pin(interaction: Interaction, game: str, agent: str = "dqn", pinned: b
 async def _show_panel(interaction: Interaction) -> None:
     core, server_id = interaction.client.core, replies.person(interaction).server_id
     channel_id = (await servers.settings(core, server_id)).promotions_channel
-    channel: Item = discord.ui.ChannelSelect(
-        custom_id=Action.SET_PROMOTIONS.id(),
-        placeholder="Announce promotions in…",
-        channel_types=[discord.ChannelType.text],
-        default_values=[discord.Object(channel_id)] if channel_id else [],
-        min_values=0,
-    )
+    channel = announcing_menu(Action.SET_PROMOTIONS, "Announce promotions in…", channel_id)
     found, rows = await retraining.overview(core), [[channel], [Action.AUDIT.button("Log")]]
     past = discord.Embed(title="Past runs", description=training_text.past_runs(found))
     post = Post(training_text.overview(found, channel_id), rows, embeds=[past])
@@ -107,9 +101,7 @@ async def _show_panel(interaction: Interaction) -> None:
 
 async def _set_promotions(interaction: Interaction) -> None:
     await require_admin(interaction)
-    channel_id = next(map(int, taps.selected(interaction)), None)
-    if channel_id:
-        require_announceable(interaction, channel_id)
+    channel_id = announcing_choice(interaction)
     person = replies.person(interaction)
     await servers.change_settings(
         interaction.client.core, person.server_id, person.user_id, promotions_channel=channel_id

@@ -19,8 +19,6 @@ from matchbox.training.nightly.tasks import Brief, Progress
 
 log = logging.getLogger(__name__)
 
-_NEWS_SECONDS = 3
-
 
 class Superseded(Exception):
     """The job has ended, or has been handed to someone else."""
@@ -108,7 +106,7 @@ class Attempt:
             await _fetch(tx, job.blobs[0], brief.files[0])
         async with aclosing(in_child(tasks.judge, brief, champion.rating)) as news:
             async for report in news:
-                if time.monotonic() - told > _NEWS_SECONDS:
+                if time.monotonic() - told > tasks.NEWS_SECONDS:
                     told = time.monotonic()
                     async with self._holding() as (_, job):
                         job.gate = asdict(report)

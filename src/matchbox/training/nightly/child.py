@@ -18,7 +18,6 @@ from matchbox.agents import worker
 from matchbox.agents.learners.model import BadModel
 from matchbox.errors import Refusal
 
-DISK_FULL = "The disk is full."
 BAD_MODEL = "A stored model is damaged."
 _SILENCE_SECONDS = 30 * 60
 """Far more than a first compile on a busy machine."""
@@ -39,7 +38,7 @@ def cause_of(error: BaseException) -> str:
     if isinstance(error, MemoryError) or "out of memory" in text or "allocate memory" in text:
         return "The worker ran out of memory."
     if "disk is full" in text or os.strerror(errno.ENOSPC).lower() in text:
-        return DISK_FULL
+        return "The disk is full."
     if isinstance(error, BadModel):
         return BAD_MODEL
     if isinstance(error, Refusal | Trouble):

@@ -51,7 +51,7 @@ async def _survey(tx: Tx) -> tuple[Sequence[Job], list[Worker], str]:
     firsts = dict[tuple[str, str], Job]()
     for job in sorted(await jobs.unfinished(tx), key=lambda job: job.id):
         firsts.setdefault((job.game, job.learner), job)
-    ours = [s.worker for s in await jobs.workers(tx) if s.alive and s.worker.version == release()]
+    ours = [s.worker for s in await jobs.workers(tx) if s.serves(release())]
     queue = queue_for(any(worker.has_gpu for worker in ours))
     return list(firsts.values()), ours, queue
 

@@ -11,7 +11,7 @@ from matchbox.competition.promotion import GateReport
 
 TRAINING_SHARE, GATE_SHARE = 0.75, 0.2
 """Of a job's seconds. The rest is for starting their processes."""
-_NEWS_SECONDS = 3
+NEWS_SECONDS = 3
 _LEAST_TRAINING = 0.25
 """The share of its time that a run keeps, however long its episodes took to load."""
 
@@ -81,7 +81,7 @@ def train(brief: Brief, episodes: list[Any]) -> Iterator[Progress]:
             if len(run.curve) > saved:
                 saved = len(run.curve)
                 yield replace(progress(), files=tuple(path.read_bytes() for path in brief.files))
-            elif time.monotonic() - told > _NEWS_SECONDS:
+            elif time.monotonic() - told > NEWS_SECONDS:
                 told = time.monotonic()
                 yield progress()
     except Diverged:

@@ -3,12 +3,11 @@
 import hashlib
 from dataclasses import asdict
 
-from matchbox.agents.roster import agent_label
+from matchbox.agents.roster import learner_title
 from matchbox.competition.promotion import TRIES, Finding, GateReport
 from matchbox.db import audit, champions, jobs
 from matchbox.db.database import Tx
 from matchbox.db.training_models import Job, Lineage, ModelVersion, Verdict
-from matchbox.games import GAMES
 from matchbox.training.nightly.child import BAD_MODEL
 
 MOST_INTERRUPTIONS = 3
@@ -60,5 +59,5 @@ async def _promote(tx: Tx, job: Job, line: Lineage, model: bytes, rating: int, n
     await champions.crown(tx, line, new.number)
     job.version = new.number
     await jobs.owe_announcements(tx, job)
-    who = f"{GAMES[job.game].title} {agent_label(job.learner)}"
+    who = learner_title(job.game, job.learner)
     audit.record(tx, now, f"promoted {who} v{new.number} over v{old.number}")

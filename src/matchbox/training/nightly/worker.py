@@ -89,9 +89,8 @@ class _Worker:
             number = await jobs.beat(tx, self._key, stopped=leaving, **facts)
         if leaving:
             async with self._db.write(TRAINING) as tx:
-                for job in await jobs.unfinished(tx):
-                    if job.worker_id == number:
-                        verdicts.release(job)
+                for job in await jobs.unfinished(tx, worker_id=number):
+                    verdicts.release(job)
         if wanted != release():
             raise Refusal(f"This worker is Matchbox {release()}. The bot needs {wanted}.")
         return number
@@ -99,9 +98,8 @@ class _Worker:
     async def _recover(self, number: int) -> None:
         """Whatever this worker still holds, it was doing when it died."""
         async with self._db.write(TRAINING) as tx:
-            for job in await jobs.unfinished(tx):
-                if job.worker_id == number:
-                    await verdicts.interrupt(tx, job, WORKER_DIED, time.time())
+            for job in await jobs.unfinished(tx, worker_id=number):
+                await verdicts.interrupt(tx, job, WORKER_DIED, time.time())
 
     def _launch(self, bench: Bench, loop: asyncio.AbstractEventLoop) -> None:
         def wait_for(work: Coroutine[Any, Any, None]) -> None:
