@@ -49,7 +49,7 @@ class InlinePool:
 
     close = mend = start
 
-    async def run(self, function, *args, priority=Priority.MOVE):
+    async def run(self, function, *args, priority=Priority.MOVE, stall_seconds=None):
         self.jobs.append(function.__name__)
         if self.before_job:
             await self.before_job()

@@ -10,6 +10,7 @@ from matchbox.games import installed_games
 from matchbox.services import chores, lobby, play, runs, sitting, thinking
 from matchbox.services.chores import Chore
 from matchbox.services.core import Core
+from matchbox.services.tournaments import advancing
 from matchbox.services.uptime import BEAT_SECONDS
 from matchbox.services.views import Person
 from matchbox.training.nightly.schedule import Schedule
@@ -57,7 +58,10 @@ class Club:
         """One turn of the bot's loop, with every delivery succeeding. Returns the pings."""
         pings = []
         for chore, server, match in await chores.due(self.core, [0]):
-            if chore in (Chore.ANNOUNCE, Chore.REPORT):
+            if chore in (Chore.ANNOUNCE, Chore.REPORT, Chore.SHOW, Chore.CROWN):
+                continue
+            if chore is Chore.ADVANCE:
+                await advancing.advance(self.core, server, match)
                 continue
             if chore is Chore.EXPIRE:
                 await chores.expire(self.core, server, match)

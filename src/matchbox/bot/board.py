@@ -21,7 +21,8 @@ def render(view: View, *, engine_ready: bool, picked: str = "", confirming: bool
     if match.status is Status.INVITED:
         return _challenge(match)
     if match.status is Status.VOID and not match.plies:
-        return Post(f"{text.title(match)}\n{text.versus(match)}\nNot played: {match.void_reason}.")
+        lines = [text.title(match), text.versus(match), f"Not played: {match.void_reason}."]
+        return Post("\n".join(lines + text.verdict(match)[1:]))
     if match.game.is_contest:
         return contest.card(match, None)
 
@@ -50,7 +51,7 @@ def render(view: View, *, engine_ready: bool, picked: str = "", confirming: bool
         menu = _shared_menu([view.state.menu(mover.seat, picked) for mover in movers])
         lines.append(f"{names} to move. {menu.prompt}:")
         rows = _menu_rows(match, movers[0], menu.choices, can_go_back=bool(picked))
-    lines[-1:-1] = _offers(match)
+    lines[-1:-1] = _offers(match) + text.summons(match)
     post = Post if takes_turns else Post.stacked
     return post(
         "\n".join(lines),
@@ -175,7 +176,7 @@ def _controls(view: View, free_rows: int) -> list[list[Item]]:
             draw = Action.ACCEPT_DRAW.button("Accept draw", match.id, style=ButtonStyle.success)
         buttons = [Action.ASK_RESIGN.button("Resign", match.id), draw]
     repost = Action.BRING.button("↓ Repost", match.id)
-    if match.rated:
+    if match.rated or match.tournament_id:
         return [[*buttons, repost]]
     undo = Action.TAKEBACK.button("Undo", match.id, match.plies, disabled=not match.plies)
     if match.takeback_offer_seat is not None:

@@ -15,9 +15,12 @@ from discord.ext import tasks
 from matchbox.bot import replies, taps
 from matchbox.bot.courier import Courier
 from matchbox.bot.errands import Errands
+from matchbox.bot.herald import Herald
+from matchbox.bot.mail import Mail
 from matchbox.games import installed_games
 from matchbox.services import chores, servers
 from matchbox.services.core import Core
+from matchbox.services.tournaments import posting
 from matchbox.settings import Settings
 from matchbox.training.nightly.schedule import Schedule
 
@@ -62,8 +65,10 @@ class Bot(discord.AutoShardedClient):
             game_limit=settings.game_limit,
             shard_count=settings.shard_count,
         )
-        self.courier = Courier(self, self.core)
-        self._errands = Errands(self.core, self.courier)
+        self.mail = Mail(self)
+        self.courier = Courier(self.mail, self.core)
+        self.herald = Herald(self.mail, self.core)
+        self._errands = Errands(self.core, self.courier, self.herald)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -97,6 +102,9 @@ class Bot(discord.AutoShardedClient):
     async def on_shard_disconnect(self, shard: int) -> None:
         self._connected.discard(shard)
         self.core.uptime.lost(shard, silent_for=self.core.clock() - self._last_heard)
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await posting.thread_lost(self.core, thread.guild_id, thread.thread_id)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """Route a tap by its id alone, so that every button outlives a restart.

@@ -7,6 +7,7 @@ from discord import ButtonStyle
 from matchbox.bot import text
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action, Item, in_rows
+from matchbox.bot.tournaments.card import standings_button
 from matchbox.games.arcade.machine import CONTEST_LIVES, CONTEST_TAPS
 from matchbox.games.base import Picture
 from matchbox.services.reasons import LATEST
@@ -21,7 +22,8 @@ def card(match: Summary, replay: Picture | None) -> Post:
     if match.status is not Status.LIVE:
         buttons = afterwards(match, "Moves")
         return Post("\n".join(lines + text.verdict(match)), [buttons], [replay] if replay else [])
-    lines.append(f"-# {terms()} Scores stay hidden until both runs are over.")
+    until = "the round closes" if match.is_hushed else "both runs are over"
+    lines += [*text.summons(match), f"-# {terms()} Scores stay hidden until {until}."]
     buttons = [
         Action.RUN.button("▶ My run", match.id, style=ButtonStyle.success),
         Action.ASK_STOP.button("Quit", match.id),
@@ -32,11 +34,21 @@ def card(match: Summary, replay: Picture | None) -> Post:
 
 def afterwards(match: Summary, export_label: str) -> list[Item]:
     """The buttons under any match that has ended."""
+    if match.is_hushed:
+        return [_onward(match)]
     return [
-        Action.REMATCH.button("Rematch", match.id, style=ButtonStyle.primary),
+        _onward(match),
         Action.EXPORT.button(export_label, match.id),
         *([why_button(match)] if match.has_agent else []),
     ]
+
+
+def _onward(match: Summary) -> Item:
+    if match.is_daily:
+        return Action.DAILY.button("Today's table", match.game.name, style=ButtonStyle.primary)
+    if match.tournament_id:
+        return standings_button(match.tournament_id)
+    return Action.REMATCH.button("Rematch", match.id, style=ButtonStyle.primary)
 
 
 def why_button(match: Summary) -> Item:
@@ -108,8 +120,7 @@ def _ending(screen: Screen) -> list[str]:
 def _after_run(match: Summary) -> list[Item]:
     if match.status is Status.LIVE:
         return []
-    if match.is_daily:
-        onward = Action.DAILY.button("Today's table", match.game.name, style=ButtonStyle.primary)
-    else:
-        onward = Action.REMATCH.button("Rematch", match.id, style=ButtonStyle.primary)
-    return [onward, Action.REPLAY.button("Replay", match.id)]
+    return [
+        _onward(match),
+        *([] if match.is_hushed else [Action.REPLAY.button("Replay", match.id)]),
+    ]

@@ -1,4 +1,4 @@
-"""Getting a match's message to Discord, and the bot's other messages too.
+"""Getting a match's message to Discord.
 
 The database is told what was delivered only once Discord has taken it. Until then the board is
 still owed, so a failure here, or a crash, is repaired by the loop.
@@ -7,33 +7,37 @@ still owed, so a failure here, or a crash, is repaired by the loop.
 import asyncio
 import contextlib
 import logging
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import discord
 
-from matchbox.bot import board, charts, contest, notices, replies, text, training_text
+from matchbox.bot import board, contest, notices, replies, text
+from matchbox.bot.mail import Mail, is_refusal
 from matchbox.bot.post import Post
 from matchbox.bot.replies import DELIVERY_ERRORS
 from matchbox.errors import Refusal
-from matchbox.services import bulletins, chores, daily, runs, servers, thinking
+from matchbox.services import chores, runs, servers, sitting, thinking
 from matchbox.services.chores import Ping, Spot
 from matchbox.services.core import Core
-from matchbox.services.views import Status, Summary, View
+from matchbox.services.tournaments import posting
+from matchbox.services.views import Player, Status, Summary, View
 
 log = logging.getLogger(__name__)
 type Interaction = discord.Interaction[Any]
 
-_UNKNOWN_MESSAGE, _OLD_MESSAGE_EDIT_LIMIT, _THREAD_ARCHIVED = 10008, 30046, 50083
+_THREAD_PATIENCE_SECONDS = 30
+"""Discord rations new threads. A board that would wait longer goes in the channel."""
 _THREAD_NAME_LENGTH = 100
 
 
 class Courier:
-    def __init__(self, client: discord.Client, core: Core) -> None:
-        self._client = client
+    def __init__(self, mail: Mail, core: Core) -> None:
+        self._mail = mail
         self._core = core
         self._thinking: set[int] = set()
-        self.deliveries = 0
-        """Messages sent or edited through a channel, and not as an interaction's answer."""
+        self._opening: set[int] = set()
 
     def render(self, view: View, picked: str = "", confirming: bool = False) -> Post:
         ready = self._core.pool.ready
@@ -83,8 +87,8 @@ class Courier:
 
     async def post_reply(self, interaction: Interaction, view: View) -> None:
         """Answer with the board as a new message, which replaces any earlier one."""
-        post = self.render(view).for_sending()
-        sent = await interaction.response.send_message(**post, allowed_mentions=_guest(view.match))
+        post = _summoning(view.match, self.render(view))
+        sent = await interaction.response.send_message(**post.for_sending())
         await self._posted(view.match, Spot(interaction.channel_id or 0, sent.message_id or 0))
 
     async def let_agent_move(self, view: View, interaction: Interaction | None = None) -> None:
@@ -108,68 +112,79 @@ class Courier:
     async def redraw(self, view: View) -> None:
         """Edit the board through its channel, or post it again if it cannot be edited."""
         match = view.match
-        if match.is_daily:
-            await chores.delivered(self._core, match)
-            return
         try:
-            post = await self._render_in_full(view)
-            if match.message_id and await self._edit(
-                Spot(match.channel_id, match.message_id), post
-            ):
+            if not match.has_message:
                 await chores.delivered(self._core, match)
-            elif match.status is Status.VOID:
-                await chores.undelivered(self._core, match, retry=False)
+            elif match.tournament_id and match.status is Status.LIVE:
+                await self._put_tournament_board(view)
             else:
-                await self._posted(match, await self._send_board(match, post, match.channel_id))
+                await self._put_board(view)
         except DELIVERY_ERRORS as error:
-            await self._failed(match, error, retry=not _is_refusal(error))
+            await self._failed(match, error, retry=not is_refusal(error))
 
     async def ping(self, ping: Ping) -> None:
         match = ping.match
         try:
-            spot = await self._send(
-                match.channel_id, notices.ping(ping), _only(ping.player.user_id)
-            )
+            spot = await self._mail.send(match.channel_id, notices.ping(ping))
         except DELIVERY_ERRORS as error:
             log.warning("Match %d: a ping was not delivered: %s", match.id, error)
             return
         await chores.pinged(self._core, ping, spot.message_id)
         if ping.replaces:
-            await self._delete(Spot(match.channel_id, ping.replaces))
+            await self._mail.delete(Spot(match.channel_id, ping.replaces))
 
-    async def announce(self, server_id: int) -> None:
-        if owed := await daily.announcement(self._core, server_id):
-            post, nonce = (
-                notices.announcement(owed),
-                f"{owed.channel_id:x}.{owed.day.toordinal():x}",
-            )
-            try:
-                await self._send(owed.channel_id, post, _only(None), nonce)
-            except discord.HTTPException as error:
-                if not _is_refusal(error):
-                    raise
-                log.warning("Server %d: the daily could not be announced: %s", server_id, error)
-        await daily.announced(self._core, server_id)
+    async def _put_board(self, view: View) -> None:
+        match, post = view.match, await self._render_in_full(view)
+        if match.message_id and await self._mail.edit(
+            Spot(match.channel_id, match.message_id), post
+        ):
+            await chores.delivered(self._core, match)
+        elif match.status is Status.VOID:
+            await chores.undelivered(self._core, match, retry=False)
+        else:
+            await self._posted(match, await self._send_board(match, post, match.channel_id))
 
-    async def report(self, bulletin_id: int) -> None:
-        """Through the channel, since a run outlasts its interaction's token."""
-        report = await bulletins.report(self._core, bulletin_id)
-        content, message_id = training_text.bulletin(report), report.message_id
+    async def _put_tournament_board(self, view: View) -> None:
+        """In a thread of its own, or in the tournament's channel if that is gone or refused."""
+        match = view.match
+        if match.id in self._opening:
+            return  # Whoever is posting it will find that it is owed again.
         try:
-            if content != report.shown:
-                post = Post(content, (), await asyncio.to_thread(charts.learning_curves, report))
-                if not (message_id and await self._edit(Spot(report.channel_id, message_id), post)):
-                    nonce = f"b{report.id:x}.{(message_id or 0) % 16**8:x}"
-                    spot = await self._send(report.channel_id, post, _only(None), nonce)
-                    if message_id:
-                        await self._delete(Spot(report.channel_id, message_id))
-                    message_id = spot.message_id
+            if match.message_id is None:
+                self._opening.add(match.id)
+                view = await self._with_thread(match)
+            await self._put_board(view)
         except discord.HTTPException as error:
-            if not _is_refusal(error):
+            venue = await posting.venue(self._core, match)
+            if not is_refusal(error) or view.match.channel_id == venue.channel_id:
                 raise
-            log.warning("Job %d could not be reported: %s", report.job.id, error)
-            message_id = None
-        await bulletins.delivered(self._core, report, content, message_id)
+            unposted = replace(view.match, message_id=None)
+            spot = await self._send_board(unposted, self.render(view), venue.channel_id)
+            await chores.delivered(self._core, view.match, spot)
+        finally:
+            if match.message_id is None:
+                self._opening.discard(match.id)
+
+    async def _with_thread(self, match: Summary) -> View:
+        """The match as it is now, in a new thread if it should have one and has none."""
+        view = await sitting.view(self._core, match.server_id, match.id)
+        venue = await posting.venue(self._core, match)
+        channel = self._mail.client.get_channel(venue.channel_id)
+        unplaced = view.match.message_id is None and view.match.channel_id == venue.channel_id
+        if not (venue.threads and unplaced and isinstance(channel, discord.TextChannel)):
+            return view
+        try:
+            async with asyncio.timeout(_THREAD_PATIENCE_SECONDS):
+                thread = await channel.create_thread(
+                    name=_thread_name(match),
+                    type=discord.ChannelType.public_thread,
+                    auto_archive_duration=10080 if match.clock.is_slow else 60,
+                )
+        except DELIVERY_ERRORS as error:
+            log.warning("Match %d gets no thread: %r", match.id, error)
+            return view
+        await posting.move_board(self._core, match, thread.id)
+        return await sitting.view(self._core, match.server_id, match.id)
 
     async def _think(self, server_id: int, match_id: int) -> thinking.Reply | None:
         if match_id in self._thinking:
@@ -209,10 +224,9 @@ class Courier:
         else:
             sent = await interaction.response.send_message(**heading.for_sending())
         starter = Spot(channel.id, (sent and sent.message_id) or match.message_id or 0)
-        name = f"{match.game.title} #{match.id}: {' vs '.join(p.name for p in match.players)}"
         try:
             thread = await channel.create_thread(
-                name=name[:_THREAD_NAME_LENGTH], message=discord.Object(starter.message_id)
+                name=_thread_name(match), message=discord.Object(starter.message_id)
             )
             spot = await self._send_board(match, self.render(view), thread.id)
         except DELIVERY_ERRORS as error:
@@ -221,65 +235,36 @@ class Courier:
             spot = starter
         replaced = await chores.delivered(self._core, match, spot)
         if replaced and replaced != starter:  # The loop posted a board while the thread was slow.
-            await self._delete(replaced)
+            await self._mail.delete(replaced)
         await self.let_agent_move(view)
 
-    async def _edit(self, spot: Spot, post: Post) -> bool:
-        try:
-            await self._message(spot).edit(**post.for_editing())
-        except discord.HTTPException as error:
-            if error.code in (_UNKNOWN_MESSAGE, _OLD_MESSAGE_EDIT_LIMIT, _THREAD_ARCHIVED):
-                return False
-            raise
-        self.deliveries += 1
-        return True
-
     async def _send_board(self, match: Summary, post: Post, channel_id: int) -> Spot:
-        nonce = f"{match.id:x}.{match.version:x}.{(match.message_id or 0) % 16**8:x}"
-        return await self._send(channel_id, post, _guest(match), nonce)
-
-    async def _send(
-        self, channel_id: int, post: Post, mentions: discord.AllowedMentions, nonce: Any = None
-    ) -> Spot:
-        """With a nonce, Discord drops the repeat of a send whose answer was lost."""
-        message = await self._client.get_partial_messageable(channel_id).send(
-            **post.for_sending(), allowed_mentions=mentions, nonce=nonce
-        )
-        self.deliveries += 1
-        return Spot(channel_id, message.id)
+        nonce = f"{match.id:x}.{match.version:x}.{(match.message_id or channel_id) % 16**8:x}"
+        return await self._mail.send(channel_id, _summoning(match, post), nonce)
 
     async def _posted(self, match: Summary, spot: Spot) -> None:
         if replaced := await chores.delivered(self._core, match, spot):
-            await self._delete(replaced)
+            await self._mail.delete(replaced)
 
     async def _failed(self, match: Summary, error: Exception, retry: bool) -> None:
         log.warning("Match %d: its board was not delivered: %s", match.id, error)
         await chores.undelivered(self._core, match, retry=retry)
-
-    async def _delete(self, spot: Spot) -> None:
-        with contextlib.suppress(*DELIVERY_ERRORS):
-            await self._message(spot).delete()
-
-    def _message(self, spot: Spot) -> discord.PartialMessage:
-        channel = self._client.get_partial_messageable(spot.channel_id)
-        return channel.get_partial_message(spot.message_id)
 
 
 def is_on_board(interaction: Interaction, match: Summary) -> bool:
     return interaction.message is not None and interaction.message.id == match.message_id
 
 
-def _is_refusal(error: Exception) -> bool:
-    """Repeating a refused request gets the whole bot banned."""
-    return isinstance(error, discord.HTTPException) and error.status in (400, 403, 404)
+def _thread_name(match: Summary) -> str:
+    name = f"{match.game.title} #{match.id}: {' vs '.join(p.name for p in match.players)}"
+    return name[:_THREAD_NAME_LENGTH]
 
 
-def _only(user_id: int | None) -> discord.AllowedMentions:
-    users = [discord.Object(user_id)] if user_id else []
-    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
-
-
-def _guest(match: Summary) -> discord.AllowedMentions:
-    """A challenge's first posting pings whoever it names, and nothing else pings anyone."""
-    new = match.status is Status.INVITED and match.message_id is None
-    return _only(match.players[1 - match.host_seat].user_id if new else None)
+def _summoning(match: Summary, post: Post) -> Post:
+    """Only a first posting pings: a challenge's guest, or the players of a tournament game."""
+    called: Sequence[Player] = ()
+    if match.status is Status.INVITED:
+        called = [match.players[1 - match.host_seat]]
+    elif match.status is Status.LIVE and match.tournament_id:
+        called = match.players
+    return replace(post, pings=[p.user_id for p in called if p.user_id and not match.message_id])

@@ -12,6 +12,7 @@ from simcord.preview import Preview
 from matchbox.bot import create_bot
 from matchbox.bot.client import Bot
 from matchbox.bot.local_worker import local_worker
+from matchbox.services import servers
 from matchbox.settings import Settings
 
 MEMBERS = ("Member A", "Member B", "Member C")
@@ -40,6 +41,8 @@ async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterato
         _catch_up(env)
         env.backend.edit_bot_profile("Matchbox")
         await viewers[-1].slash(channel, "admin play-button")
+        # The page shows one channel, so a board in a thread would be out of sight.
+        await servers.change_settings(bot.core, server.id, tournament_threads=False)
         if bot.application:
             bot.application.owner.id = viewers[-1].id
         async with (
@@ -69,7 +72,7 @@ async def _drive(env: simcord.Env, bot: Bot, preview: Preview) -> None:
         await asyncio.sleep(_TICK_SECONDS)
         _catch_up(env)
         await bot.tick()
-        if (sent := bot.courier.deliveries) != shown:
+        if (sent := bot.mail.deliveries) != shown:
             with contextlib.suppress(simcord.SetupError):  # A click is under way.
                 await preview.refresh()
                 shown = sent

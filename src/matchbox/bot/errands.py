@@ -4,9 +4,11 @@ import asyncio
 import logging
 
 from matchbox.bot.courier import Courier
+from matchbox.bot.herald import Herald
 from matchbox.services import chores, sitting
 from matchbox.services.chores import Chore
 from matchbox.services.core import Core
+from matchbox.services.tournaments import advancing
 
 log = logging.getLogger(__name__)
 
@@ -14,9 +16,10 @@ _PAUSE_AFTER_FAILURE = 30
 
 
 class Errands:
-    def __init__(self, core: Core, courier: Courier) -> None:
+    def __init__(self, core: Core, courier: Courier, herald: Herald) -> None:
         self._core = core
         self._courier = courier
+        self._herald = herald
         self._running: dict[tuple[Chore, int, int], asyncio.Task[None]] = {}
 
     def begin(self, chore: Chore, server_id: int, match_id: int) -> None:
@@ -51,6 +54,12 @@ class Errands:
                 for ping in await chores.take_pings(core, server_id, match_id):
                     await courier.ping(ping)
             case Chore.ANNOUNCE:
-                await courier.announce(server_id)
+                await self._herald.announce_daily(server_id)
             case Chore.REPORT:
-                await courier.report(match_id)
+                await self._herald.report(match_id)
+            case Chore.ADVANCE:
+                await advancing.advance(core, server_id, match_id)
+            case Chore.SHOW:
+                await self._herald.show_tournament(server_id, match_id)
+            case Chore.CROWN:
+                await self._herald.crown(server_id)

@@ -23,7 +23,13 @@ def ping(owed: Ping) -> Post:
         buttons.append(Action.RUN.button("▶ My run", match.id, style=ButtonStyle.success))
     else:
         news = f"Your move against {other}."
-    return Post(f"<@{player.user_id}> {news} {match.game.title} {text.link(match)}", [buttons])
+    if match.tournament_id and player.due and player.deadline:
+        news += f" Your time runs out {text.countdown(player.show_by or player.deadline)}."
+    return Post(
+        f"<@{player.user_id}> {news} {match.game.title} {text.link(match)}",
+        [buttons],
+        pings=[player.user_id or 0],
+    )
 
 
 def announcement(owed: Announcement) -> Post:

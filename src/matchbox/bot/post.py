@@ -19,6 +19,8 @@ class Post:
     rows: Sequence[Sequence[taps.Item]] = ()
     pictures: Sequence[Picture] = ()
     embeds: Sequence[discord.Embed] = ()
+    pings: Sequence[int] = ()
+    """The only members whom its mentions notify, when it is sent."""
 
     @classmethod
     def stacked(
@@ -29,7 +31,11 @@ class Post:
         return cls(content, rows, pictures, embeds)
 
     def for_sending(self) -> dict[str, Any]:
-        return self._fields("files")
+        users = [discord.Object(user_id) for user_id in self.pings]
+        mentions = discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=users
+        )
+        return self._fields("files") | ({"allowed_mentions": mentions} if users else {})
 
     def for_editing(self) -> dict[str, Any]:
         return self._fields("attachments")

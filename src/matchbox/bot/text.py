@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import date
 
+from matchbox.services.clocks import LIVE_GRACE, SLOW_GRACE, spell
 from matchbox.services.scores import Entry
-from matchbox.services.views import Player, Summary
+from matchbox.services.servers import LogEntry
+from matchbox.services.views import Player, Status, Summary
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]@:]|^[-#+]|(?<=^\d)\.")
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -24,6 +26,16 @@ def escape(name: str) -> str:
 def countdown(time: float) -> str:
     """Discord shows this as "in 5 minutes" and keeps it current."""
     return f"<t:{int(time)}:R>"
+
+
+def moment(time: float) -> str:
+    """Discord shows this in each reader's own time zone."""
+    return f"<t:{int(time)}:F>"
+
+
+def ordinal(number: int) -> str:
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
 
 
 def clock_face(seconds: float) -> str:
@@ -61,7 +73,17 @@ def rated_name(player: Player) -> str:
 
 def title(match: Summary) -> str:
     terms = f"{'rated' if match.rated else 'casual'} · {match.clock}"
-    return f"**{match.game.title}** · {terms} · #{match.id}"
+    line = f"**{match.game.title}** · {terms} · #{match.id}"
+    return f"-# 🏆 {escape(match.billing)}\n{line}" if match.billing else line
+
+
+def summons(match: Summary) -> list[str]:
+    """For a tournament game, until its members have moved. Its first posting pings them."""
+    if match.status is not Status.LIVE or not any(player.awaited for player in match.players):
+        return []
+    names = " ".join(f"<@{player.user_id}>" for player in match.players if player.user_id)
+    grace = spell(min(SLOW_GRACE if match.clock.is_slow else LIVE_GRACE, match.clock.seconds))
+    return [f"{names} Make your first move within {grace} of your turn, or forfeit."]
 
 
 def versus(match: Summary) -> str:
@@ -88,9 +110,17 @@ def verdict(match: Summary) -> list[str]:
 
 def link(match: Summary) -> str:
     """The match's number, leading to its board."""
-    if match.message_id is None:
-        return f"#{match.id}"
-    address = (
-        f"https://discord.com/channels/{match.server_id}/{match.channel_id}/{match.message_id}"
-    )
-    return f"[#{match.id}](<{address}>)"
+    return jump(f"#{match.id}", match.server_id, match.channel_id, match.message_id)
+
+
+def jump(label: str, server_id: int, channel_id: int, message_id: int | None) -> str:
+    address = f"https://discord.com/channels/{server_id}/{channel_id}/{message_id}"
+    return f"[{label}](<{address}>)" if message_id else label
+
+
+def audit_log(entries: Iterable[LogEntry]) -> str:
+    lines = [
+        f"{countdown(at)} {f'<@{user_id}> ' if user_id else ''}{what}"
+        for at, user_id, what in entries
+    ]
+    return "\n".join(["## Log", *(lines or ["Nothing yet."])])

@@ -2,7 +2,7 @@
 
 from matchbox.bot import text
 from matchbox.services.bulletins import Report
-from matchbox.services.retraining import LogEntry, Overview
+from matchbox.services.retraining import Overview
 from matchbox.services.training_views import TRIES, GateReport, JobView, Verdict, WorkerView
 
 _BAR = 10
@@ -63,14 +63,6 @@ def overview(found: Overview, channel_id: int | None) -> str:
 
 def past_runs(found: Overview) -> str:
     return "\n".join(map(_past, found.past)) or "None yet."
-
-
-def audit_log(entries: list[LogEntry]) -> str:
-    lines = [
-        f"{text.countdown(at)} {f'<@{user_id}> ' if user_id else ''}{what}"
-        for at, user_id, what in entries
-    ]
-    return "\n".join(["## Training log", *(lines or ["Nothing yet."])])
 
 
 def _minutes(seconds: float) -> str:

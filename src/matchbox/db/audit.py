@@ -9,9 +9,16 @@ from matchbox.db.training_models import AuditEntry
 
 
 def record(
-    tx: Tx, now: float, text: str, server_id: int = INSTALLATION, user_id: int | None = None
+    tx: Tx,
+    now: float,
+    text: str,
+    server_id: int = INSTALLATION,
+    user_id: int | None = None,
+    subject_id: int | None = None,
 ) -> None:
-    tx.add(AuditEntry(at=now, server_id=server_id, user_id=user_id, text=text))
+    tx.add(
+        AuditEntry(at=now, server_id=server_id, user_id=user_id, text=text, subject_id=subject_id)
+    )
 
 
 async def latest(tx: Tx, server_id: int, most: int) -> Sequence[AuditEntry]:
@@ -27,3 +34,4 @@ async def by(tx: Tx, user_id: int) -> Sequence[AuditEntry]:
 
 async def forget(tx: Tx, user_id: int) -> None:
     await tx.execute(update(AuditEntry).filter_by(user_id=user_id).values(user_id=None))
+    await tx.execute(update(AuditEntry).filter_by(subject_id=user_id).values(subject_id=None))

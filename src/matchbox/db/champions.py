@@ -6,6 +6,7 @@ from sqlalchemy import delete, func, select
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Match, Seat
+from matchbox.db.tournament_models import Entry, Stage, Tournament
 from matchbox.db.training_models import Blob, Lineage, ModelVersion
 
 VERSIONS_KEPT = 10
@@ -61,6 +62,9 @@ async def crown(tx: Tx, line: Lineage, number: int) -> None:
     playing = select(Seat.model_version).join(Match)
     playing = playing.where(Seat.agent == line.learner, Seat.ended_at.is_(None))
     spared = {number, *await tx.scalars(playing.where(Match.game == line.game))}
+    entered = select(Entry.model_version).join(Tournament).where(Entry.agent == line.learner)
+    running = entered.where(Tournament.game == line.game, Tournament.stage == Stage.RUNNING)
+    spared.update(await tx.scalars(running))
     for old in (await history(tx, line.game, line.learner))[:-VERSIONS_KEPT]:
         if old.kept and old.number not in spared:
             old.kept = False

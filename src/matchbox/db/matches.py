@@ -8,7 +8,7 @@ from sqlalchemy import Select, bindparam, delete, exists, func, select
 from sqlalchemy.orm import aliased, defer
 
 from matchbox.db.database import Tx
-from matchbox.db.models import Match, Move, Seat, Status
+from matchbox.db.models import Match, Member, Move, Seat, Status
 
 _IDS_PER_QUERY = 500
 
@@ -111,9 +111,11 @@ async def count_finished(tx: Tx, member_id: int) -> int:
     return await tx.scalar(finished.with_only_columns(func.count(Match.id))) or 0
 
 
-async def has_finished(tx: Tx, member_id: int, game: str) -> bool:
-    played = _of(member_id).where(Match.game == game, Match.status == Status.FINISHED)
-    return bool(await tx.scalar(select(exists(played.with_only_columns(Match.id)))))
+async def veterans(tx: Tx, member_ids: Collection[int], game: str) -> set[int]:
+    """Those of these members who have finished this game before."""
+    played = select(Seat.number).join(Match).where(Seat.member_id == Member.id)
+    played = played.where(Match.game == game, Match.status == Status.FINISHED)
+    return set(await tx.scalars(select(Member.id).where(Member.id.in_(member_ids), exists(played))))
 
 
 async def has_played_line(tx: Tx, member_id: int, line_hash: str) -> bool:
@@ -129,12 +131,13 @@ async def episodes_given(tx: Tx, member_id: int, game: str, since: float) -> int
 async def rated_match_awaiting(
     tx: Tx, member_ids: Collection[int], like: Match, keys: Collection[str], from_ply: int
 ) -> int | None:
-    """A rated match besides `like` where one of these members is to move in one of `keys`."""
+    """A match with stakes, besides `like`, where one of these members is due in one of `keys`."""
     return await tx.scalar(
         select(Match.id)
         .join(Seat)
         .where(Seat.member_id.in_(member_ids), Seat.ended_at.is_(None), Seat.due)
-        .where(Match.status == Status.LIVE, Match.rated, Match.id != like.id)
+        .where(Match.status == Status.LIVE, Match.id != like.id)
+        .where(Match.rated | Match.tournament_id.is_not(None))
         .where(Match.game == like.game, Match.position_key.in_(keys))
         .where(Match.plies >= from_ply)
         .limit(1)

@@ -1,10 +1,10 @@
 """The tables. Times are seconds since 1970 in UTC.
 
-Work that is owed is a nullable time: `Match.deliver_at` and `expires_at`, `Seat.deadline`,
-`think_at` and `ping_at`, `Server.announce_at` and `Bulletin.deliver_at`. Each is indexed where it
-is set, and null when nothing is owed.
+Work that is owed is a nullable time, such as `Match.deliver_at`; `owed` lists them all. Each is
+indexed where it is set, and null when nothing is owed.
 """
 
+import math
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar
 
@@ -13,6 +13,8 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 Snowflake = Annotated[int, mapped_column(BigInteger, autoincrement=False)]
 Id = Annotated[int, mapped_column(primary_key=True)]
+UNTIL_ROUND_CLOSES = math.inf
+"""The `sealed_until` of a contest whose seed the rest of a tournament's round shares."""
 
 
 class Status(StrEnum):
@@ -47,11 +49,12 @@ def where_set(column: str) -> Index:
 
 class Server(Base):
     __tablename__ = "servers"
-    __table_args__ = (where_set("announce_at"),)
+    __table_args__ = (where_set("announce_at"), where_set("crown_at"))
 
     id: Mapped[Snowflake] = mapped_column(primary_key=True)
     settings: Mapped[dict[str, Any]]
     announce_at: Mapped[float | None]
+    crown_at: Mapped[float | None]
 
 
 class Member(Base):
@@ -86,6 +89,7 @@ class Match(Base):
         where_set("expires_at"),
         where_set("daily_id"),
         where_set("sealed_until"),
+        where_set("tournament_id"),
     )
 
     id: Mapped[Id]
@@ -106,6 +110,9 @@ class Match(Base):
     daily_id: Mapped[int | None] = mapped_column(ForeignKey("dailies.id"))
     sealed_until: Mapped[float | None]
     """Others may still play this seed until then, so it and the moves stay secret."""
+    tournament_id: Mapped[int | None]
+    billing: Mapped[str | None]
+    """The tournament's name and the round, repeated so that a board needs no second query."""
 
     plies: Mapped[int] = mapped_column(default=0)
     snapshot: Mapped[bytes | None]
@@ -131,6 +138,15 @@ class Match(Base):
 
     seats: Mapped[list[Seat]] = relationship(lazy="joined", order_by="Seat.number", innerjoin=True)
 
+    @property
+    def has_stakes(self) -> bool:
+        return self.rated or self.tournament_id is not None
+
+    @property
+    def is_hushed(self) -> bool:
+        """Whether even its scores are secret."""
+        return self.sealed_until == UNTIL_ROUND_CLOSES
+
 
 class Seat(Base):
     """With neither member nor agent, a seat is open in a challenge and erased anywhere else."""
@@ -142,6 +158,8 @@ class Seat(Base):
         where_set("deadline"),
         where_set("think_at"),
         where_set("ping_at"),
+        where_set("show_by"),
+        where_set("bar_id"),
     )
 
     match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
@@ -157,6 +175,9 @@ class Seat(Base):
     """Seconds on the clock when it last stopped."""
     deadline: Mapped[float | None]
     think_at: Mapped[float | None]
+    awaited: Mapped[bool] = mapped_column(default=False, server_default="0")
+    """A member who has yet to move in a tournament game. At `show_by`, they forfeit it."""
+    show_by: Mapped[float | None]
     withheld: Mapped[bool] = mapped_column(default=False)
     newcomer: Mapped[bool] = mapped_column(default=False)
     """The member had never finished this game before."""
@@ -174,6 +195,8 @@ class Seat(Base):
     ended_at: Mapped[float | None]
     """The match's, repeated so that one index finds a member's open or recent games."""
     gave_episode: Mapped[bool] = mapped_column(default=False)
+    bar_id: Mapped[int | None]
+    """Set while its member is barred. It outlasts their erasure, so that refunds can be undone."""
 
     member: Mapped[Member | None] = relationship(lazy="joined")
 

@@ -18,6 +18,7 @@ from sqlalchemy import (
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Heartbeat, Match, Seat, Server
+from matchbox.db.tournament_models import Stage, Tournament
 from matchbox.db.training_models import Bulletin
 
 _BATCH = 200
@@ -32,20 +33,30 @@ class Chore(StrEnum):
     """A server's own chore, with 0 for its match."""
     REPORT = "report"
     """With a bulletin in place of a match."""
+    ADVANCE = "advance"
+    """With a tournament in place of a match, as is SHOW."""
+    SHOW = "show"
+    CROWN = "crown"
+    """A server's own chore."""
 
 
 _TIMES = (
     (Chore.EXPIRE, Seat.deadline),
+    (Chore.EXPIRE, Seat.show_by),
     (Chore.EXPIRE, Match.expires_at),
     (Chore.THINK, Seat.think_at),
     (Chore.DELIVER, Match.deliver_at),
     (Chore.PING, Seat.ping_at),
     (Chore.ANNOUNCE, Server.announce_at),
     (Chore.REPORT, Bulletin.deliver_at),
+    (Chore.ADVANCE, Tournament.wake_at),
+    (Chore.SHOW, Tournament.deliver_at),
+    (Chore.CROWN, Server.crown_at),
 )
 _OWNERS: dict[Any, tuple[Any, Any]] = {
     Server: (Server.id, literal(0)),
     Bulletin: (Bulletin.server_id, Bulletin.id),
+    Tournament: (Tournament.server_id, Tournament.id),
 }
 
 
@@ -92,10 +103,19 @@ async def postpone(tx: Tx, shard: int, shard_count: int, seconds: float, now: fl
     ours = _shard(Match.server_id, shard_count) == shard
     running = select(Seat.match_id).where(Seat.deadline.is_not(None))
     in_shard = select(Match.id).where(Match.id == Seat.match_id, ours).exists()
+    ticking = update(Tournament).where(
+        _shard(Tournament.server_id, shard_count) == shard, Tournament.paused_at.is_(None)
+    )
     for statement in (
+        ticking.where(Tournament.stage == Stage.CHECK_IN).values(
+            starts_at=Tournament.starts_at + seconds, deliver_at=now
+        ),
+        ticking.where(
+            Tournament.stage == Stage.RUNNING, Tournament.closes_at > now - seconds
+        ).values(closes_at=Tournament.closes_at + seconds, deliver_at=now),
         update(Seat)
         .where(Seat.deadline.is_not(None), in_shard)
-        .values(deadline=Seat.deadline + seconds),
+        .values(deadline=Seat.deadline + seconds, show_by=Seat.show_by + seconds),
         update(Match)
         .where(Match.expires_at.is_not(None), ours)
         .values(expires_at=Match.expires_at + seconds),

@@ -1,21 +1,33 @@
 """Queries on standings and the rating ledger."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import Select, func, or_, select, tuple_
 
+from matchbox.db import bars
 from matchbox.db.database import Tx
 from matchbox.db.models import RatingChange, Seat, Standing
+from matchbox.db.tournament_models import Adjustment
 
 
 async def standing(tx: Tx, member_id: int, game: str) -> Standing | None:
     return await tx.get(Standing, (member_id, game))
 
 
+async def standings(tx: Tx, member_ids: Collection[int], game: str) -> dict[int, Standing]:
+    query = select(Standing).where(Standing.member_id.in_(member_ids), Standing.game == game)
+    return {found.member_id: found for found in await tx.scalars(query)}
+
+
+def _table(server_id: int, game: str) -> Select[int]:
+    ids = select(Standing.member_id).filter_by(server_id=server_id, game=game)
+    return ids.where(Standing.member_id.not_in(bars.member_ids(server_id)))
+
+
 async def page(tx: Tx, server_id: int, game: str, offset: int, limit: int) -> Sequence[Standing]:
     order = (Standing.rating.desc(), Standing.member_id.desc())
     # Skipping rows in the index alone keeps a late page as quick as the first.
-    ids = select(Standing.member_id).filter_by(server_id=server_id, game=game).order_by(*order)
+    ids = _table(server_id, game).order_by(*order)
     on_page = Standing.member_id.in_(ids.offset(offset).limit(limit))
     return (
         await tx.scalars(select(Standing).where(on_page).filter_by(game=game).order_by(*order))
@@ -23,7 +35,7 @@ async def page(tx: Tx, server_id: int, game: str, offset: int, limit: int) -> Se
 
 
 def _count(server_id: int, game: str) -> Select[int]:
-    return select(func.count()).where(Standing.server_id == server_id, Standing.game == game)
+    return _table(server_id, game).with_only_columns(func.count())
 
 
 async def table_size(tx: Tx, server_id: int, game: str) -> int:
@@ -38,6 +50,23 @@ async def rank(tx: Tx, own: Standing) -> int:
 async def ledger(tx: Tx, member_id: int) -> Sequence[RatingChange]:
     query = select(RatingChange).filter_by(member_id=member_id).order_by(RatingChange.id)
     return (await tx.scalars(query)).all()
+
+
+async def adjustments(tx: Tx, member_id: int) -> Sequence[Adjustment]:
+    query = select(Adjustment).filter_by(member_id=member_id).order_by(Adjustment.id)
+    return (await tx.scalars(query)).all()
+
+
+async def change_for(tx: Tx, seat: Seat) -> tuple[float, float]:
+    """What a match did to a member's rating at first, and the sum of its adjustments since."""
+    first = select(RatingChange.after - RatingChange.before).where(
+        RatingChange.match_id == seat.match_id, RatingChange.seat == seat.number
+    )
+    since = select(func.sum(Adjustment.amount)).filter_by(
+        member_id=seat.member_id, match_id=seat.match_id
+    )
+    both = (await tx.execute(select(first.scalar_subquery(), since.scalar_subquery()))).one()
+    return both[0] or 0, both[1] or 0
 
 
 async def curve(tx: Tx, member_id: int, game: str, limit: int) -> list[tuple[float, float]]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Select, Text, cast, func, select, update
 
+from matchbox.db import bars
 from matchbox.db.database import Tx
 from matchbox.db.models import Daily, HighScore, Match, Member, Seat
 
@@ -24,12 +25,14 @@ async def high_scores_of(tx: Tx, member_id: int) -> Sequence[HighScore]:
 
 def best_of_week(server_id: int, game: str, week: int) -> Runs:
     columns = HighScore.member_id, HighScore.score, HighScore.steps
-    return select(*columns).filter_by(server_id=server_id, game=game, week=week)
+    best = select(*columns).filter_by(server_id=server_id, game=game, week=week)
+    return best.where(HighScore.member_id.not_in(bars.member_ids(server_id)))
 
 
-def runs_of_daily(daily_id: int) -> Runs:
+def runs_of_daily(daily: Daily) -> Runs:
     runs = select(Seat.member_id, Seat.score, Seat.steps).join(Match)
-    return runs.where(Match.daily_id == daily_id, Seat.score.is_not(None), Seat.member_id > 0)
+    runs = runs.where(Seat.member_id.not_in(bars.member_ids(daily.server_id)))
+    return runs.where(Match.daily_id == daily.id, Seat.score.is_not(None), Seat.member_id > 0)
 
 
 async def leaders(tx: Tx, table: Runs, limit: int) -> list[tuple[Member, int, int]]:

@@ -6,8 +6,7 @@ from typing import Any
 from sqlalchemy import BigInteger, Enum, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from matchbox.db.models import Base as Base
-from matchbox.db.models import Id, Snowflake, where_set
+from matchbox.db.models import Base, Id, Snowflake, where_set
 
 
 class Verdict(StrEnum):
@@ -163,3 +162,5 @@ class AuditEntry(Base):
     user_id: Mapped[int | None] = mapped_column(BigInteger)
     """Null for the bot itself, or for someone who has been erased."""
     text: Mapped[str]
+    subject_id: Mapped[int | None] = mapped_column(BigInteger)
+    """Whom it was done to, for `{member}` in the text."""

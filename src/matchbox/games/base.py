@@ -172,6 +172,7 @@ class Record:
     start: str | None
     moves: Sequence[Played]
     outcome: Outcome | None
+    round: str | None = None
 
 
 class Style(Enum):

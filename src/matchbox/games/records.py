@@ -33,7 +33,7 @@ def write_record(
         "Event": record.event,
         "Site": "Discord",
         "Date": f"{record.day:%Y.%m.%d}",
-        "Round": "-",
+        "Round": record.round or "-",
         "White": record.names[white],
         "Black": record.names[black],
         "Result": result,
@@ -66,6 +66,7 @@ def json_record(record: Record) -> str:
         "game": record.game,
         "date": str(record.day),
         "start": record.start,
+        **({"round": record.round} if record.round else {}),
     }
     result = record.outcome and vars(record.outcome)
     return json.dumps(fields | {"players": players, "result": result}, ensure_ascii=False)

@@ -77,7 +77,7 @@ def _start_clocks(table: Table) -> None:
         if seat.due and not seat.agent:
             table.match.expires_at = None
             if seat.deadline is None:
-                clocks.start(seat, table.now)
+                clocks.start(seat, table.clock, table.now)
                 pings.announce_turn(table, seat)
 
 
@@ -122,6 +122,7 @@ async def take_pings(core: Core, server_id: int, match_id: int) -> list[Ping]:
         for seat in table.match.seats:
             if seat.ping_at is not None and seat.ping_at <= table.now:
                 seat.ping_at = None
+                pings.remind_later(table, seat)
                 if seat.member:
                     found.append(Ping(match, match.players[seat.number], seat.ping_message_id))
         return found

@@ -9,6 +9,8 @@ from matchbox.errors import Refusal
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 LAG_ALLOWANCE = 3
 """Free seconds at each turn, for the board to reach a phone and the taps to come back."""
+LIVE_GRACE, SLOW_GRACE = 2 * MINUTE, DAY
+"""The time for a first move in a tournament, after which the player is taken to be absent."""
 
 _MAX_MINUTES, _MAX_INCREMENT, _MAX_DAYS = 180, 180, 7
 _NUMBER = r"(\d{1,4}(?:[.,]\d{1,2})?)"
@@ -48,13 +50,13 @@ class TimeControl:
 
     @property
     def is_slow(self) -> bool:
-        return self.increment is None
+        """Its players come and go. A slow tournament's round is one long clock for each."""
+        return self.increment is None or self.seconds > _MAX_MINUTES * MINUTE
 
     def __str__(self) -> str:
         if not self.is_slow:
             return f"{self.seconds / MINUTE:g}+{self.increment}"
-        unit, name = (HOUR, "hour") if self.seconds % DAY else (DAY, "day")
-        return f"{self.seconds / unit:g} {name}{'s' * (self.seconds != unit)} a move"
+        return f"{spell(self.seconds)} {'a move' if self.increment is None else 'each'}"
 
 
 RELAXED = TimeControl(DAY)
@@ -69,14 +71,29 @@ SUGGESTED = (
 )
 
 
-def start(seat: Seat, now: float) -> None:
+def spell(seconds: float) -> str:
+    unit, name = (HOUR, "hour") if seconds % DAY else (DAY, "day")
+    if seconds < HOUR:
+        unit, name = MINUTE, "minute"
+    return f"{round(seconds / unit, 2):g} {name}{'s' * (seconds != unit)}"
+
+
+def start(seat: Seat, control: TimeControl, now: float) -> None:
     seat.deadline = now + LAG_ALLOWANCE + seat.remaining
+    if seat.awaited:
+        seat.show_by = min(now + (SLOW_GRACE if control.is_slow else LIVE_GRACE), seat.deadline)
+
+
+def extend(seat: Seat, seconds: float) -> None:
+    seat.remaining += seconds
+    seat.deadline = seat.deadline and seat.deadline + seconds
+    seat.show_by = seat.show_by and seat.show_by + seconds
 
 
 def stop(seat: Seat, now: float) -> None:
     if seat.deadline is not None:
         seat.remaining = max(min(seat.remaining, seat.deadline - now), 0)
-    seat.deadline = None
+    seat.deadline = seat.show_by = None
 
 
 def press(seat: Seat, control: TimeControl, now: float) -> None:

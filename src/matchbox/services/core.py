@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from matchbox.agents import emulation
-from matchbox.agents.pool import Pool, Priority, WorkerFailed
+from matchbox.agents.pool import STALL_SECONDS, Pool, Priority, WorkerFailed
 from matchbox.db.database import TRAINING, Database
 from matchbox.errors import Refusal
 from matchbox.services.champions import ModelFiles, enrol_starters
@@ -58,11 +58,13 @@ class Core:
         self.emulators.close()
         await self.db.close()
 
-    async def draw[T](self, job: Callable[..., T], *args: Any) -> T:
-        """For a picture that takes up to a second, which among the emulators would hold up taps."""
+    async def calculate[T](
+        self, job: Callable[..., T], *args: Any, stall_seconds: float = STALL_SECONDS
+    ) -> T:
+        """For a replay or a round's pairings, which among the emulators would hold up taps."""
         pool = self.pool if self.pool.ready else self.emulators
         try:
-            return await pool.run(job, *args, priority=Priority.HINT)
+            return await pool.run(job, *args, priority=Priority.HINT, stall_seconds=stall_seconds)
         except WorkerFailed:
             raise Refusal("The engine had to restart. Ask again in a moment.") from None
 

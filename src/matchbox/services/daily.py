@@ -12,7 +12,7 @@ from matchbox.errors import Refusal
 from matchbox.games import GAMES, find_game
 from matchbox.games.arcade.contest import SOLO
 from matchbox.games.base import Game
-from matchbox.services import lobby
+from matchbox.services import seating
 from matchbox.services.clocks import HOUR, MINUTE, TimeControl
 from matchbox.services.core import Core
 from matchbox.services.scores import Entry, ranking, today
@@ -59,7 +59,7 @@ async def look(core: Core, person: Person, game_name: str | None) -> Day:
         daily = (await scores.dailies(tx, person.server_id, day.toordinal())).get(game.name)
         if daily is None:
             return Day(game, day, _at(settings, day + _DAY), [], 0, None, streak)
-        runs = scores.runs_of_daily(daily.id)
+        runs = scores.runs_of_daily(daily)
         entries = await ranking(tx, runs, _TABLE_LENGTH, member)
         attempt = await scores.attempt(tx, daily.id, member.id) if member else None
         status = attempt.status if attempt else None
@@ -93,10 +93,10 @@ async def enter(core: Core, person: Person, game_name: str, channel_ids: tuple[i
         if now >= daily.closes_at:  # The server has moved to a time zone further west.
             raise Refusal("Today's daily has closed. There is a new one at midnight.")
         clock = TimeControl(round(daily.closes_at + GRACE - now), 0)
-        terms = lobby.Terms(game, daily.start, clock, channel_ids[0], seats=1)
-        table = await lobby.set_table(tx, member, terms, now)
+        terms = seating.Terms(game, daily.start, clock, channel_ids[0], seats=1)
+        table = await seating.set_table(tx, member, terms, now)
         table.match.daily_id, table.match.sealed_until = daily.id, daily.closes_at + _SEALED_FOR
-        await lobby.begin(table)
+        await seating.begin(table)
         return table.match.id
 
 
@@ -119,7 +119,7 @@ async def announcement(core: Core, server_id: int) -> Announcement | None:
             return None
         winners = {}
         for name, daily in (await scores.dailies(tx, server_id, day.toordinal() - 1)).items():
-            leaders = await ranking(tx, scores.runs_of_daily(daily.id), 3)
+            leaders = await ranking(tx, scores.runs_of_daily(daily), 3)
             winners[GAMES[name].title] = [entry for entry in leaders if entry.rank == 1]
         winners = {title: entries for title, entries in winners.items() if entries}
         return Announcement(settings.daily_channel, day, _choose(settings, day, None), winners)

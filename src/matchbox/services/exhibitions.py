@@ -102,7 +102,7 @@ async def exhibit(core: Core, server_id: int, game: Game, agents: tuple[str, ...
         classic, start = len(agents) == 1, game.deal(core.rng)
         start = f"{start} {CLASSIC}" if classic else start
         moves = await _play(core, game, agents, classic, game.start(start))
-        picture, end = await core.draw(showing.animate, game.name, start, moves)
+        picture, end = await core.calculate(showing.animate, game.name, start, moves)
     except WorkerFailed:
         raise Refusal("The engine had to restart. Ask again in a moment.") from None
     finally:

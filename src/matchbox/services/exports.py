@@ -51,7 +51,7 @@ async def one_match(core: Core, server_id: int, match_id: int) -> File:
         zone = (await read_settings(tx, server_id)).zone
     summary = Summary.of(match)
     name = f"matchbox-{match_id}.{summary.game.export_suffix}"
-    return File.of(name, _record(summary, moves[match_id], zone))
+    return File.of(name, record_text(summary, moves[match_id], zone))
 
 
 async def own_matches(core: Core, person: Person, game: str | None = None) -> list[File]:
@@ -76,15 +76,20 @@ def _files(
         # Discord takes ten files at most, so games that share a format share a file.
         kind = match.game.name if match.game.style is Style.TURNS else "arcade"
         name = f"{kind}.{match.game.export_suffix}"
-        records.setdefault(name, []).append(_record(match, moves[match.id], zone))
+        records.setdefault(name, []).append(record_text(match, moves[match.id], zone))
     files = [File.of(name, "\n".join(texts)) for name, texts in records.items()]
-    return [*files, File.of("results.csv", _results_csv(person, played, zone))]
+    results = csv_text([_result(person, match, zone) for match in played])
+    return [*files, File.of("results.csv", results)]
 
 
-def _record(match: Summary, moves: Moves, zone: tzinfo) -> str:
+def record_text(
+    match: Summary, moves: Moves, zone: tzinfo, event: str | None = None, round: str | None = None
+) -> str:
+    kind = "rated" if match.rated else "casual"
     return match.game.export(
         Record(
-            event=f"Matchbox {'rated' if match.rated else 'casual'} game {match.id}",
+            event=event or match.billing or f"Matchbox {kind} game {match.id}",
+            round=round,
             game=match.game.name,
             day=datetime.fromtimestamp(match.created_at, zone).date(),
             names=tuple(player.name for player in match.players),
@@ -96,10 +101,9 @@ def _record(match: Summary, moves: Moves, zone: tzinfo) -> str:
     )
 
 
-def _results_csv(person: Person, played: list[Summary], zone: tzinfo) -> str:
+def csv_text(rows: list[dict[str, object]]) -> str:
     text = io.StringIO()
     text.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # Without it Excel misreads names in UTF-8.
-    rows = [_result(person, match, zone) for match in played]
     table = csv.DictWriter(text, rows[0])
     table.writeheader()
     table.writerows(rows)
@@ -114,7 +118,7 @@ def _result(person: Person, match: Summary, zone: tzinfo) -> dict[str, object]:
         "ended": f"{datetime.fromtimestamp(match.ended_at, zone):%Y-%m-%d %H:%M}",
         "game": match.game.name,
         "side": match.game.seats[own.seat],
-        "opponent": "" if match.is_daily else _inert(match.opponent(person.user_id).name),
+        "opponent": "" if match.is_daily else inert(match.opponent(person.user_id).name),
         "result": "daily" if match.is_daily else _RESULTS[outcome.points(own.seat)],
         "reason": outcome.reason,
         "score": own.score,
@@ -124,6 +128,6 @@ def _result(person: Person, match: Summary, zone: tzinfo) -> dict[str, object]:
     }
 
 
-def _inert(cell: str) -> str:
+def inert(cell: str) -> str:
     """A leading apostrophe is how a spreadsheet is told that a formula is text."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -11,17 +11,18 @@ from matchbox.agents.roster import (
     level_ratings,
 )
 from matchbox.competition.glicko import PROVISIONAL_DEVIATION
-from matchbox.db import champions, matches, members
+from matchbox.db import bars, champions, matches, members
 from matchbox.db.database import Tx
-from matchbox.db.models import Match, Member, Seat, Status
+from matchbox.db.models import Member, Seat, Status
 from matchbox.errors import Refusal
 from matchbox.games import find_game
-from matchbox.games.base import Game, Style
+from matchbox.games.base import Game
 from matchbox.services import pings, rating
 from matchbox.services.champions import agent_ratings
 from matchbox.services.clocks import DAY, MINUTE, RELAXED, TimeControl
 from matchbox.services.core import Core
 from matchbox.services.finishing import end_if_overdue, void
+from matchbox.services.seating import Terms, begin, set_table
 from matchbox.services.servers import ServerSettings, read_settings
 from matchbox.services.sitting import acting
 from matchbox.services.table import Table
@@ -32,6 +33,7 @@ _FAST_CHALLENGE_SECONDS = 15 * MINUTE
 _SLOW_CHALLENGE_SECONDS = DAY
 _NEWCOMER_CAUTION = 1.5
 """How far below a provisional rating to aim, per point of doubt. An easy first game is kinder."""
+_BARRED = "An admin has barred you from rated games in this server. Casual games are open to you."
 
 
 @dataclass(frozen=True)
@@ -45,19 +47,6 @@ class Request:
     clock: str | None = None
     rated: bool | None = None
     position: str | None = None
-
-
-@dataclass(frozen=True)
-class Terms:
-    """A new match, with everything settled."""
-
-    game: Game
-    start: str | None
-    clock: TimeControl
-    channel_id: int
-    seats: int = 2
-    host_seat: int = 0
-    rated: bool = False
 
 
 async def play_agent(
@@ -100,6 +89,8 @@ async def rematch(core: Core, person: Person, match_id: int, channel_ids: tuple[
     """The same terms with the sides swapped. The second of two people to ask accepts."""
     async with acting(core, person, match_id) as old:
         seat, before = old.seat_of(person), old.match
+        if before.tournament_id:
+            raise Refusal("A tournament game has no rematch. Try /challenge.")
         if before.daily_id:
             raise Refusal("A daily has one attempt. There is a new one at midnight.")
         opponent = old.opponent(seat)
@@ -156,8 +147,10 @@ async def _propose(core: Core, tx: Tx, person: Person, request: Request) -> Tabl
     settings.require_channel(request.channel_ids)
     host = await _enrol(tx, person)
     game = find_game(request.game) if request.game else _usual_game(host, settings)
-    if game.name not in settings.games:
-        raise Refusal(f"{game.title} is switched off in this server.")
+    settings.require_game(game)
+    barred = await bars.find(tx, person.server_id, person.user_id)
+    if barred and request.rated:
+        raise Refusal(_BARRED)
     if request.position and request.rated:
         raise Refusal("A game from a set position is casual. Leave out rated, or the position.")
     position = request.position or game.deal(core.rng)
@@ -174,47 +167,12 @@ async def _propose(core: Core, tx: Tx, person: Person, request: Request) -> Tabl
         clock=TimeControl.parse(request.clock) if request.clock else RELAXED,
         channel_id=request.channel_ids[0],
         host_seat=game.find_seat(side, core.rng),
-        rated=not request.position and request.rated is not False,
+        rated=not (request.position or barred) and request.rated is not False,
     )
     table = await set_table(tx, host, terms, core.clock())
     table.match.start_was_chosen = bool(request.position)
     table.match.side_was_chosen = side.strip().lower() != "random"
     return table
-
-
-async def set_table(tx: Tx, host: Member, terms: Terms, now: float) -> Table:
-    state, clock = terms.game.start(terms.start), terms.clock
-    match = Match(
-        server_id=host.server_id,
-        game=terms.game.name,
-        rules_version=terms.game.rules_version,
-        start=terms.start,
-        snapshot=state.snapshot(),
-        status=Status.INVITED,
-        rated=terms.rated,
-        clock_seconds=clock.seconds,
-        clock_increment=clock.increment,
-        host_seat=terms.host_seat,
-        side_was_chosen=False,
-        created_at=now,
-        channel_id=terms.channel_id,
-        seats=[Seat(number=n, remaining=clock.seconds, member=None) for n in range(terms.seats)],
-    )
-    seat = match.seats[terms.host_seat]
-    seat.member, seat.seen_at = host, now
-    tx.add(match)
-    await tx.flush()
-    return Table(tx, match, state, [], now)
-
-
-async def begin(table: Table) -> None:
-    match = table.match
-    for seat in match.seats:
-        if seat.member and table.game.style is not Style.TURNS:
-            seat.newcomer = not await matches.has_finished(table.tx, seat.member.id, match.game)
-    match.status = Status.LIVE
-    await rating.note_ratings(table)
-    table.enter(table.state)
 
 
 async def _seat_agent(core: Core, table: Table, name: str | None) -> None:
@@ -246,6 +204,8 @@ async def _invite(core: Core, table: Table, guest: Member | None) -> None:
         raise Refusal(
             f"You have {CHALLENGE_LIMIT} challenges open. Withdraw one first: see /games."
         )
+    if guest and table.match.rated and await bars.find(table.tx, guest.server_id, guest.user_id):
+        raise Refusal("That member cannot play rated games here. Try again with rated: False.")
     _guest(table).member = guest
     await rating.note_ratings(table)
     slow = TimeControl.of(table.match).is_slow
@@ -262,6 +222,8 @@ async def _accept(core: Core, table: Table, person: Person) -> None:
         raise Refusal("This is your own challenge. Someone else has to accept it.")
     if guest.member and table.find_seat(person) is None:
         raise Refusal("This challenge is for someone else. Make your own with /challenge.")
+    if table.match.rated and await bars.find(table.tx, person.server_id, person.user_id):
+        raise Refusal(_BARRED)
     guest.member, guest.seen_at = await _enrol(table.tx, person), table.now
     await _admit(core, table)
     pings.announce_start(table)
@@ -278,7 +240,8 @@ async def _admit(core: Core, table: Table) -> None:
 
 async def _require_room(core: Core, table: Table, seat: Seat) -> None:
     found = await matches.open_for(table.tx, seat.member.id) if seat.member else ()
-    if sum(match.status is Status.LIVE and not match.daily_id for match in found) < core.game_limit:
+    chosen = [match for match in found if not (match.daily_id or match.tournament_id)]
+    if sum(match.status is Status.LIVE for match in chosen) < core.game_limit:
         return
     if seat is _host(table) and _guest(table).member:
         raise Refusal(

@@ -70,6 +70,8 @@ async def resign(core: Core, person: Person, match_id: int) -> View:
 async def abort(core: Core, person: Person, match_id: int) -> View:
     async with acting(core, person, match_id) as table:
         seat = table.playing_seat(person)
+        if table.match.tournament_id:
+            raise Refusal("A tournament game cannot be aborted. You can resign it.")
         if not table.may_abort(seat):
             raise Refusal("The game is under way, so it is too late to abort.")
         await void(table, f"{table.game.seats[seat.number].title()} aborted it")
@@ -82,7 +84,7 @@ async def offer_draw(core: Core, person: Person, match_id: int) -> View:
         seat = table.playing_seat(person)
         table.require_board()
         if not table.has_begun(seat):
-            raise Refusal("Nobody can offer a draw before both sides have moved. You can abort.")
+            raise Refusal("Nobody can offer a draw before both sides have moved.")
         if table.match.draw_offer_seat == seat.number:
             raise Refusal("Your draw offer stands until your opponent moves.")
         if table.opponent(seat).agent:
@@ -107,7 +109,7 @@ async def ask_takeback(core: Core, person: Person, match_id: int, plies: int) ->
     async with acting(core, person, match_id) as table:
         seat = table.playing_seat(person)
         table.require_board()
-        if table.match.rated:
+        if table.match.has_stakes:
             raise Refusal("Takebacks are only for casual games. Start one with rated: False.")
         if plies != table.match.plies:
             raise Stale

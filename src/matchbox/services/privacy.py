@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
-from matchbox.db import audit, matches, members, ratings, scores
+from matchbox.db import audit, bars, honours, matches, members, ratings, scores, tournaments
 from matchbox.db.database import INSTALLATION, Tx
 from matchbox.db.models import Match, Member
 from matchbox.services.core import Core
 from matchbox.services.daily import note_erasure
 from matchbox.services.exports import File, Moves
-from matchbox.services.finishing import end_if_overdue, forfeit, void
+from matchbox.services.finishing import end_if_overdue, expel, forfeit, void
 from matchbox.services.table import Table, is_sealed
+from matchbox.services.tournaments.entering import leave_all
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ async def export(core: Core, user_id: int) -> File:
                 {"at": _iso(entry.at), "action": entry.text}
                 for entry in await audit.by(tx, user_id)
             ],
+            "barred_in_servers": [str(bar.server_id) for bar in await bars.everywhere(tx, user_id)],
             "servers": [
                 await _member_data(tx, m, core.clock())
                 for m in await members.everywhere(tx, user_id)
@@ -60,6 +62,8 @@ async def erase(core: Core, user_id: int) -> None:
         async with core.db.write(member.server_id) as tx:
             for match in await matches.open_for(tx, member.id):
                 await _leave(await Table.of(core, tx, match, core.clock()), member)
+            await leave_all(tx, member, core.clock())
+            await honours.set_crown_at(tx, member.server_id, core.clock())
             await note_erasure(tx, member, core.clock())
             await members.erase(tx, member)
     async with core.db.write(INSTALLATION) as tx:
@@ -73,7 +77,9 @@ async def _leave(table: Table, member: Member) -> None:
     seat = next(seat for seat in match.seats if seat.member_id == member.id)
     if match.ended_at:
         return
-    if match.daily_id or not table.has_begun(seat):
+    if match.tournament_id and not table.has_begun(seat):
+        await expel(table, member.id, "withdrawal")
+    elif match.daily_id or not table.has_begun(seat):
         await void(table, "a player left")
     else:
         await forfeit(table, seat, "resignation")
@@ -97,6 +103,14 @@ async def _member_data(tx: Tx, member: Member, now: float) -> dict[str, Any]:
                 "after": c.after,
             }
             for c in await ratings.ledger(tx, member.id)
+        ],
+        "rating_adjustments": [
+            {"match": each.match_id, "at": _iso(each.at), "amount": each.amount}
+            for each in await ratings.adjustments(tx, member.id)
+        ],
+        "tournaments": [
+            {"name": each.rules["name"], "place": entry.place, "season_points": entry.season_points}
+            for each, entry in await tournaments.entered_by(tx, member.id)
         ],
         "best_scores": [
             {"game": s.game, "week": s.week and str(date.fromordinal(s.week)), "score": s.score}
@@ -124,7 +138,7 @@ def _match_data(match: Match, member: Member, moves: Moves, now: float) -> dict[
         "moves": " ".join(text for seat, _, text in moves if seat == own.number or not sealed),
         "score": own.score,
         "points": own.points,
-        "reason": match.reason,
+        "reason": None if match.is_hushed else match.reason,
     }
 
 

@@ -25,16 +25,18 @@ async def member_rating(tx: Tx, member_id: int, game: str, now: float) -> Rating
     return present_rating(await ratings.standing(tx, member_id, game), now)
 
 
-async def note_ratings(table: Table) -> list[Rating]:
+async def note_ratings(*tables: Table) -> list[Rating]:
     """Write each seat's rating on it, for showing. An agent's is fixed when the match is made."""
+    tx, game, now = tables[0].tx, tables[0].match.game, tables[0].now
+    seats = [seat for table in tables for seat in table.match.seats]
+    standings = await ratings.standings(tx, [s.member.id for s in seats if s.member], game)
     found = []
-    for seat in table.match.seats:
+    for seat in seats:
         if seat.agent:
-            levels = level_ratings()[table.match.game]
-            value = levels[seat.agent] if seat.rating is None else seat.rating
+            value = level_ratings()[game][seat.agent] if seat.rating is None else seat.rating
             rating = Rating(value, AGENT_DEVIATION)
         elif seat.member:
-            rating = await member_rating(table.tx, seat.member.id, table.match.game, table.now)
+            rating = present_rating(standings.get(seat.member.id), now)
         else:
             continue  # The open seat of a challenge.
         seat.rating, seat.provisional = round(rating.value), rating.provisional
@@ -42,12 +44,14 @@ async def note_ratings(table: Table) -> list[Rating]:
     return found
 
 
-async def rate(table: Table) -> None:
+async def rate(table: Table) -> list[Rating]:
+    """Returns the ratings from before."""
     before = await note_ratings(table)
     for seat in table.match.seats:
         if seat.member:
             opposition = before[table.opponent(seat).number]
             await _rate_seat(table, seat, seat.member.id, before[seat.number], opposition)
+    return before
 
 
 async def _rate_seat(

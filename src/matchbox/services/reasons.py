@@ -46,7 +46,7 @@ async def explain(core: Core, person: Person, match_id: int, number: int = LATES
     ]
     values = reasons["values"] or {move.code: reasons["score"] / 100}
     job = (table.match.game, table.match.start, history, reasons["line"], values)
-    illustration = await core.draw(showing.illustrate, *job)
+    illustration = await core.calculate(showing.illustrate, *job)
     async with core.db.read() as tx:
         if await must_move_in(tx, person.user_id, table.match, illustration.keys):
             raise Refusal("That would help in your rated game. Ask again after you have moved.")
@@ -55,8 +55,10 @@ async def explain(core: Core, person: Person, match_id: int, number: int = LATES
 
 
 def _explicable(table: Table, moves: list[Move]) -> list[Move]:
-    if table.match.status is Status.LIVE and (table.match.rated or table.game.is_contest):
+    if table.match.status is Status.LIVE and (table.match.has_stakes or table.game.is_contest):
         raise Refusal("The agent will explain itself when this game is over.")
+    if table.match.is_hushed:
+        raise Refusal("The agent will explain itself when this round has closed.")
     if moves and table.state.seen_by(1 - moves[-1].seat).snapshot() != table.state.snapshot():
         moves.pop()  # Its latest choice is still a secret.
     if not moves:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from matchbox.agents.roster import find_learner, learner_title
 from matchbox.db import audit, champions, episodes, jobs
@@ -20,7 +19,7 @@ from matchbox.training.nightly import night
 from matchbox.training.nightly.schedule import Need, Schedule
 
 MANUAL_RUN_SECONDS = 10 * MINUTE
-_PAST_RUNS, _LOG_ENTRIES = 8, 15
+_PAST_RUNS = 8
 
 
 @dataclass(frozen=True)
@@ -34,12 +33,6 @@ class Overview:
     pinned: list[str]
     queue: list[JobView]
     past: list[JobView]
-
-
-class LogEntry(NamedTuple):
-    at: float
-    user_id: int | None
-    text: str
 
 
 async def request(
@@ -126,12 +119,6 @@ async def overview(core: Core) -> Overview:
             [await JobView.of(tx, job) for job in await jobs.unfinished(tx)],
             [await JobView.of(tx, job) for job in await jobs.finished(tx, _PAST_RUNS)],
         )
-
-
-async def audit_log(core: Core, server_id: int) -> list[LogEntry]:
-    async with core.db.read() as tx:
-        found = await audit.latest(tx, server_id, _LOG_ENTRIES)
-    return [LogEntry(entry.at, entry.user_id, entry.text) for entry in found]
 
 
 async def _need(core: Core, tx: Tx, game: Game | None, learner: str) -> Need:

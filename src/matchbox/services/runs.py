@@ -67,13 +67,15 @@ async def stop(core: Core, person: Person, match_id: int) -> View:
 
 
 async def replay(core: Core, server_id: int, match_id: int, viewer: Person | None) -> Picture:
-    """A finished match. While its seed is secret, only whoever played it may watch."""
+    """A finished match. While its seed is secret, only a daily's player may watch."""
     async with looking(core, server_id, match_id) as table:
-        may_see = not table.is_sealed or (viewer and table.find_seat(viewer))
+        may_see = not table.is_sealed or (
+            viewer and table.match.daily_id and table.find_seat(viewer)
+        )
         if table.match.status is not Status.FINISHED or not may_see:
             raise Refusal("There is no replay until every run on this seed is over.")
         moves = [(move.seat, move.code) for move in await matches.moves(table.tx, match_id)]
-    return await core.draw(emulation.rerun, *_job(table), moves)
+    return await core.calculate(emulation.rerun, *_job(table), moves)
 
 
 async def advance(core: Core, table: Table, seat: Seat, move: Move) -> bytes:

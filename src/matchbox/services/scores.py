@@ -5,11 +5,10 @@ from datetime import date, datetime
 
 from matchbox.db import members, scores
 from matchbox.db.database import Tx
-from matchbox.db.models import HighScore, Member
+from matchbox.db.models import HighScore, Match, Member
 from matchbox.games.base import Game
 from matchbox.services.core import Core
 from matchbox.services.servers import read_settings
-from matchbox.services.table import Table
 from matchbox.services.views import Person
 
 _BEST_SHOWN = 5
@@ -27,13 +26,12 @@ async def today(tx: Tx, server_id: int, now: float) -> date:
     return datetime.fromtimestamp(now, (await read_settings(tx, server_id)).zone).date()
 
 
-async def keep_best(table: Table) -> None:
-    """Only when a match ends, or the table would give a run away to its opponent."""
-    tx, match = table.tx, table.match
+async def keep_best(tx: Tx, match: Match, now: float) -> None:
+    """Only once a match and its round are over, or the table would give a run away."""
     for seat in match.seats:
         if not (seat.member and seat.score and seat.steps):
             continue
-        for week in (scores.ALL_TIME, _week(await today(tx, match.server_id, table.now))):
+        for week in (scores.ALL_TIME, _week(await today(tx, match.server_id, now))):
             best = await scores.high_score(tx, seat.member.id, match.game, week) or HighScore(
                 member_id=seat.member.id, game=match.game, week=week, score=0, steps=0
             )

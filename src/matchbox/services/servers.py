@@ -2,19 +2,29 @@
 
 import zoneinfo
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from matchbox.db import audit, members
+from matchbox.db import audit, honours, members
 from matchbox.db.database import INSTALLATION, Tx
 from matchbox.errors import Refusal
 from matchbox.games import installed_games
+from matchbox.games.base import Game
 from matchbox.services.core import Core
 from matchbox.timezones import find_timezone
 
 _AUDITED = {
     "admin_role": ("the admin role", "<@&{}>"),
     "promotions_channel": ("the promotions channel", "<#{}>"),
+    "organiser_role": ("the organiser role", "<@&{}>"),
+    "champion_role": ("the champion's role", "<@&{}>"),
 }
+_LOG_ENTRIES = 15
+
+
+class LogEntry(NamedTuple):
+    at: float
+    user_id: int | None
+    text: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,9 @@ class ServerSettings:
     promotions_channel: int | None = None
     admin_role: int | None = None
     """Its members may use /admin, besides those with Manage Server."""
+    organiser_role: int | None = None
+    champion_role: int | None = None
+    tournament_threads: bool = True
 
     @property
     def games(self) -> list[str]:
@@ -40,6 +53,10 @@ class ServerSettings:
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.timezone)
+
+    def require_game(self, game: Game) -> None:
+        if game.name not in self.games:
+            raise Refusal(f"{game.title} is switched off in this server.")
 
     def require_channel(self, channel_ids: tuple[int, ...]) -> None:
         """`channel_ids` is a channel, followed by its parent if it is a thread."""
@@ -74,12 +91,24 @@ async def change_settings(
         await members.set_server_settings(tx, server_id, asdict(changed))
         if changed.daily_channel != before.daily_channel:
             await members.set_announce_at(tx, server_id, core.clock())
+        if changed.champion_role != before.champion_role:
+            await honours.set_crown_at(tx, server_id, core.clock())
         for name, value in changes.items():
             if name in _AUDITED and value != getattr(before, name):
                 label, mention = _AUDITED[name]
                 text = f"set {label} to {mention.format(value) if value else 'none'}"
                 audit.record(tx, core.clock(), text, server_id, user_id)
         return changed
+
+
+async def audit_log(core: Core, server_id: int) -> list[LogEntry]:
+    async with core.db.read() as tx:
+        found = await audit.latest(tx, server_id, _LOG_ENTRIES)
+    whom = (f"<@{each.subject_id}>" if each.subject_id else "an erased member" for each in found)
+    return [
+        LogEntry(entry.at, entry.user_id, entry.text.replace("{member}", member))
+        for entry, member in zip(found, whom, strict=True)
+    ]
 
 
 async def recall(core: Core, name: str) -> str | None:

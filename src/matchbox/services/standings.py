@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from matchbox.agents.roster import MINIMAXES, OPPONENTS, agent_label
-from matchbox.db import matches, members, ratings, scores
+from matchbox.db import bars, matches, members, ratings, scores
+from matchbox.db.database import Tx
 from matchbox.db.models import Standing
 from matchbox.games import GAMES
 from matchbox.games.base import Game
@@ -14,6 +15,7 @@ from matchbox.services.core import Core
 from matchbox.services.daily import streak_of
 from matchbox.services.rating import present_rating
 from matchbox.services.scores import today
+from matchbox.services.tournaments.prizes import Trophy, trophies
 from matchbox.services.views import Person, Summary
 
 PAGE_SIZE = 10
@@ -68,6 +70,7 @@ class Profile:
     careers: tuple[Career, ...]
     recent: tuple[Summary, ...]
     streak: int = 0
+    trophies: tuple[Trophy, ...] = ()
 
 
 async def leaderboard(core: Core, person: Person, game: Game, page: int = 1) -> Leaderboard:
@@ -81,7 +84,7 @@ async def leaderboard(core: Core, person: Person, game: Game, page: int = 1) -> 
         found = await ratings.page(tx, person.server_id, game.name, offset, PAGE_SIZE + 1)
         member = await members.find(tx, person.server_id, person.user_id)
         standing = await ratings.standing(tx, member.id, game.name) if member else None
-        own = _row(standing, await ratings.rank(tx, standing), now) if standing else None
+        own = await _ranked(tx, standing, now)
         agents = await agent_ratings(tx, game.name)
     rows = [_row(each, rank, now) for rank, each in enumerate(found, offset + 1)]
     # An agent goes on the page of the member just above it, so it is on exactly one.
@@ -104,17 +107,25 @@ async def profile(core: Core, person: Person) -> Profile:
         played = {*best, *(tally[0] for tally in tallies)}
         for name in (name for name in GAMES if name in played):
             standing = await ratings.standing(tx, member.id, name)
-            row = (
-                _row(standing, await ratings.rank(tx, standing), core.clock()) if standing else None
-            )
+            row = await _ranked(tx, standing, core.clock())
             steps = await ratings.curve(tx, member.id, name, _CHARTED_GAMES)
             curve = (steps[0][0], *(after for _, after in steps)) if steps else ()
+            if standing and curve and curve[-1] != standing.rating:  # It was adjusted since.
+                curve += (standing.rating,)
             own = [tally[1:] for tally in tallies if tally[0] == name]
             feats = _best_beaten(own), best.get(name)
             careers.append(Career(GAMES[name], row, curve, _scores(own), *feats))
         recent = await matches.history(tx, member.id, _RECENT_GAMES)
         streak = await streak_of(tx, member, await today(tx, person.server_id, core.clock()))
-        return Profile(tuple(careers), tuple(map(Summary.of, recent)), streak)
+        won = await trophies(tx, member.id)
+        return Profile(tuple(careers), tuple(map(Summary.of, recent)), streak, won)
+
+
+async def _ranked(tx: Tx, standing: Standing | None, now: float) -> Row | None:
+    """A barred member has no rank."""
+    if standing is None or await bars.find(tx, standing.server_id, standing.member.user_id):
+        return None
+    return _row(standing, await ratings.rank(tx, standing), now)
 
 
 def _row(standing: Standing, rank: int, now: float) -> Row:

@@ -13,7 +13,7 @@ from matchbox.games import GAMES
 from matchbox.games.arcade.contest import Contest
 from matchbox.games.base import Game, State, Style
 from matchbox.services import clocks
-from matchbox.services.clocks import DAY, TimeControl
+from matchbox.services.clocks import DAY, MINUTE, TimeControl
 from matchbox.services.core import Core
 from matchbox.services.views import Person, Summary, View
 
@@ -21,6 +21,8 @@ RECENT_MOVES = 8
 ABORTABLE_PLIES = 2
 STALL_SECONDS = 14 * DAY
 """A match with no clock running, as when its board cannot be delivered, is void after this."""
+TOURNAMENT_STALL_SECONDS = {False: 30 * MINUTE, True: DAY}
+"""By whether it is slow. Others are waiting, so a tournament game is settled sooner."""
 HANDLER_SECONDS = 5
 """Whoever makes a change has this long to follow it up before the loop does."""
 
@@ -63,6 +65,10 @@ class Table:
         return GAMES[self.match.game]
 
     @property
+    def clock(self) -> TimeControl:
+        return TimeControl.of(self.match)
+
+    @property
     def contest(self) -> Contest:
         if not isinstance(self.state, Contest):
             raise Refusal("That game is played on its board. /games brings it back.")
@@ -78,12 +84,10 @@ class Table:
             return self.match.plies >= ABORTABLE_PLIES
         # A member's finished run must count. Only a fast clock may have passed unnoticed.
         answered = any(s.member and s.steps for s in self.match.seats if s is not seat)
-        return self.contest.runs[seat.number].taps > 0 or (
-            answered and TimeControl.of(self.match).is_slow
-        )
+        return self.contest.runs[seat.number].taps > 0 or (answered and self.clock.is_slow)
 
     def may_abort(self, seat: Seat) -> bool:
-        return not (self.has_begun(seat) or self.match.daily_id)
+        return not (self.has_begun(seat) or self.match.daily_id or self.match.tournament_id)
 
     def view(self) -> View:
         aborters = tuple(seat.number for seat in self.match.seats if self.may_abort(seat))
@@ -130,6 +134,12 @@ class Table:
         self.match.deliver_at = self.now + HANDLER_SECONDS
         self.match.delivery_failures = 0
 
+    def hurry(self) -> None:
+        """No handler will follow this change up, so the loop need not wait for one."""
+        self.match.deliver_at = self.now
+        for seat in self.match.seats:
+            seat.think_at = seat.think_at and self.now
+
     def play(self, seat: Seat, move: str) -> None:
         self.record(seat, [move], self.state.play(seat.number, move))
 
@@ -156,15 +166,17 @@ class Table:
             match.takeback_offer_seat = None
         if match.draw_offer_seat != seat.number:
             match.draw_offer_seat = None
-        clocks.press(seat, TimeControl.of(match), self.now)
-        seat.seen_at = self.now
+        clocks.press(seat, self.clock, self.now)
+        seat.seen_at, seat.awaited = self.now, False
         # Another seat that was due and still is faces the same position, and is left alone.
         waiting = [s for s in match.seats if s is not seat and s.due and s.number in after.due]
         self._place(after, [s for s in match.seats if s not in waiting])
         mid_run = self.game.is_contest and seat.due
         if mid_run and seat.member:
-            clocks.start(seat, self.now)  # The answer to the tap is its delivery.
+            clocks.start(seat, self.clock, self.now)  # The answer to the tap is its delivery.
             match.expires_at = None
+        elif mid_run and match.expires_at:
+            self._await_progress()
         # Nor does the message show an agent's choice or run while a member is still to act.
         is_private = mid_run or (seat.agent and waiting)
         if not is_private:
@@ -212,8 +224,13 @@ class Table:
 
     def _publish(self) -> None:
         """The clocks of people who have become due wait for the message's delivery."""
-        self.match.expires_at = self.now + STALL_SECONDS
+        self._await_progress()
         self.changed()
+
+    def _await_progress(self) -> None:
+        match = self.match
+        hurried = match.tournament_id and TOURNAMENT_STALL_SECONDS[self.clock.is_slow]
+        match.expires_at = self.now + (hurried or STALL_SECONDS)
 
 
 def is_sealed(match: Match, now: float) -> bool:

@@ -69,7 +69,9 @@ async def agent_move(core: Core, server_id: int, match_id: int) -> Reply | None:
 async def _choose(core: Core, table: Table, seat: Seat) -> _Choice | None:
     """None if the worker failed."""
     in_contest = table.game.is_contest
-    priority = Priority.BACKGROUND if in_contest and table.opponent(seat).due else Priority.MOVE
+    opponent = table.opponent(seat)
+    unhurried = opponent.agent or (in_contest and opponent.due)
+    priority = Priority.BACKGROUND if unhurried else Priority.MOVE
     try:
         decision = await _decide(core, table, seat.number, seat.agent or "", priority)
         snapshot = await runs.advance(core, table, seat, decision.move) if in_contest else None
@@ -97,7 +99,7 @@ async def hint(core: Core, person: Person, match_id: int) -> tuple[View, Move]:
     async with looking(core, person.server_id, match_id) as table:
         seat = table.moving_seat(person, None)
         table.require_board()
-        if table.match.rated:
+        if table.match.has_stakes:
             raise Refusal("Hints are only for casual games. Start one with rated: False.")
         if await _would_assist(table, seat):
             raise Refusal("You have this position in a rated game, so there is no hint for it.")
@@ -123,7 +125,7 @@ async def _would_assist(table: Table, seat: Seat) -> bool:
 
 
 async def must_move_in(tx: Tx, user_id: int, besides: Match, keys: Collection[str]) -> bool:
-    """Whether someone is to move in one of these positions, in another rated game anywhere."""
+    """Whether someone is to move in one of these positions, in another game with stakes."""
     if GAMES[besides.game].is_contest:
         return False
     ids = [member.id for member in await members.everywhere(tx, user_id)]

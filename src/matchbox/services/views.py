@@ -37,11 +37,13 @@ class Player:
     rating_change: int | None
     newcomer: bool
     score: int | None
-    """In a contest, once the whole match is over."""
+    """In a contest, once the whole match is over and any round of a tournament has closed."""
+    awaited: bool
+    show_by: float | None
 
     @classmethod
-    def of(cls, seat: Seat, status: Status) -> Player:
-        member = seat.member
+    def of(cls, seat: Seat, match: Match) -> Player:
+        member, status = seat.member, match.status
         vacant = "Anyone" if status is Status.INVITED else "Erased member"
         agent = seat.agent and agent_label(seat.agent, seat.model_version)
         return cls(
@@ -58,7 +60,9 @@ class Player:
             provisional=seat.provisional,
             rating_change=seat.rating_change,
             newcomer=seat.newcomer,
-            score=None if status is Status.LIVE else seat.score,
+            score=None if status is Status.LIVE or match.is_hushed else seat.score,
+            awaited=seat.awaited,
+            show_by=seat.show_by,
         )
 
 
@@ -76,6 +80,9 @@ class Summary:
     start_was_chosen: bool
     is_daily: bool
     """A daily has one seat and no public message."""
+    tournament_id: int | None
+    billing: str | None
+    is_hushed: bool
     players: tuple[Player, ...]
     host_seat: int
     side_was_chosen: bool
@@ -94,7 +101,9 @@ class Summary:
 
     @classmethod
     def of(cls, match: Match) -> Summary:
-        finished = match.status is Status.FINISHED
+        finished, reason = match.status is Status.FINISHED, match.reason or ""
+        if match.is_hushed and all(seat.score is not None for seat in match.seats):
+            reason = "scores that are shown when the round closes"
         return cls(
             id=match.id,
             server_id=match.server_id,
@@ -105,11 +114,14 @@ class Summary:
             start=match.start,
             start_was_chosen=match.start_was_chosen,
             is_daily=match.daily_id is not None,
-            players=tuple(Player.of(seat, match.status) for seat in match.seats),
+            tournament_id=match.tournament_id,
+            billing=match.billing,
+            is_hushed=match.is_hushed,
+            players=tuple(Player.of(seat, match) for seat in match.seats),
             host_seat=match.host_seat,
             side_was_chosen=match.side_was_chosen,
             plies=match.plies,
-            outcome=Outcome(match.winner, match.reason or "") if finished else None,
+            outcome=Outcome(match.winner, reason) if finished else None,
             void_reason=None if finished else match.reason,
             rating_note=match.rating_note,
             draw_offer_seat=match.draw_offer_seat,
@@ -121,6 +133,11 @@ class Summary:
             message_id=match.message_id,
             version=match.version,
         )
+
+    @property
+    def has_message(self) -> bool:
+        """Nobody needs to see a daily's board, or that of two agents."""
+        return not (self.is_daily or all(player.is_agent for player in self.players))
 
     @property
     def has_agent(self) -> bool:

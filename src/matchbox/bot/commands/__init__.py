@@ -3,14 +3,18 @@
 from matchbox.bot.commands import (
     admin,
     daily,
+    founding,
     guide,
     moving,
+    organising,
     personal,
     records,
     runs,
     showcase,
     starting,
+    stewarding,
     table,
+    tournament,
     training,
 )
 
@@ -22,8 +26,12 @@ _MODULES = (
     daily,
     records,
     showcase,
+    tournament,
+    founding,
+    organising,
     personal,
     admin,
+    stewarding,
     training,
     guide,
 )

@@ -9,7 +9,12 @@ from matchbox.bot import replies, taps
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
 from matchbox.bot.commands.authority import admin, require_admin, require_manager
-from matchbox.bot.commands.place import announcing_choice, announcing_menu, board_channels
+from matchbox.bot.commands.place import (
+    announcing_choice,
+    announcing_menu,
+    board_channels,
+    role_menu,
+)
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action, Item
 from matchbox.games import GAMES, installed_games
@@ -83,12 +88,7 @@ def _panel(found: servers.ServerSettings) -> list[list[Item]]:
         max_values=len(installed_games()),
     )
     daily = announcing_menu(Action.SET_DAILY, "The daily is not announced", found.daily_channel)
-    role: Item = discord.ui.RoleSelect(
-        custom_id=Action.SET_ROLE.id(),
-        placeholder="Only Manage Server may use /admin",
-        default_values=[discord.Object(found.admin_role)] if found.admin_role else [],
-        min_values=0,
-    )
+    role = role_menu(Action.SET_ROLE, "Admin role", found.admin_role)
     label = "Stop using threads" if found.threads else "Use threads"
     threads = Action.SET_THREADS.button(label, int(not found.threads))
     return [[channels], [games], [daily], [role], [threads]]

@@ -1,4 +1,6 @@
-"""Who may use /admin. A server can show the command to anyone, so every use is checked."""
+"""Who may use /admin and run tournaments. A server can show anyone a command, so each checks."""
+
+from collections.abc import Callable
 
 import discord
 from discord import app_commands
@@ -21,12 +23,24 @@ def require_manager(interaction: Interaction) -> None:
 
 
 async def require_admin(interaction: Interaction) -> None:
-    if interaction.permissions.manage_guild:
-        return
-    found = await servers.settings(interaction.client.core, replies.person(interaction).server_id)
-    member, role = interaction.user, found.admin_role
-    if not (role and isinstance(member, discord.Member) and member.get_role(role)):
+    if not await _holds(interaction, lambda settings: [settings.admin_role]):
         require_manager(interaction)
+
+
+async def require_organiser(interaction: Interaction) -> None:
+    if not await _holds(interaction, lambda s: [s.admin_role, s.organiser_role]):
+        raise Refusal("That is for admins and organisers. /admin tournaments sets who those are.")
+
+
+async def _holds(
+    interaction: Interaction, roles: Callable[[servers.ServerSettings], list[int | None]]
+) -> bool:
+    """Manage Server, or one of these roles."""
+    if interaction.permissions.manage_guild:
+        return True
+    found = await servers.settings(interaction.client.core, replies.person(interaction).server_id)
+    member = interaction.user
+    return isinstance(member, discord.Member) and any(member.get_role(r) for r in roles(found) if r)
 
 
 def require_owner(interaction: Interaction) -> None:

@@ -33,6 +33,9 @@ Minimax looks ahead. Q-learning and DQN have taught themselves, and retrain ever
 Games are rated unless you choose `rated: False`, which allows hints and takebacks.
 A day's games against one opponent can earn only so much.
 
+**Tournaments**
+Tap Join on a tournament's card, and each game pings you. `/tournament list` finds them.
+
 **Clocks**
 You get a day for each move, and a ping. For a live game, choose one like `clock: 10+5`.
 

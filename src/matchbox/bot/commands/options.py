@@ -1,7 +1,9 @@
 """Autocompletes that several commands share. A member can still type what was never offered."""
 
 from collections.abc import Mapping
+from typing import Any
 
+from discord import app_commands
 from discord.app_commands import Choice
 
 from matchbox.bot import replies
@@ -12,6 +14,10 @@ from matchbox.games import GAMES, find_game
 from matchbox.games.base import Game
 from matchbox.services import lobby, servers
 from matchbox.services.clocks import SUGGESTED, TimeControl
+
+type Command = app_commands.Command[Any, ..., Any]
+LARGEST_NUMBER = 999_999_999
+GameNumber = app_commands.Range[int, 1, LARGEST_NUMBER]
 
 
 def offer(labels: Mapping[str, str], typed: str = "") -> list[Choice[str]]:

@@ -20,11 +20,12 @@ match those moves to the stored game. Switching it off covers every game that en
 
 _ERASURE = """\
 **Erase yourself from every server?** This cannot be undone.
-- Your id, name, ratings and settings are deleted, your training choice included.
+- Your id, name, ratings, trophies and settings are deleted, your training choice included.
 - Games in progress are resigned.
 - Opponents keep their results and the moves, against "Erased member".
 - Moves already kept for training stay, as nothing says whose they are.
 - If you played today's daily, a hash stops a second attempt. It goes when the next day's begins.
+- If an admin has barred you, that server keeps your id and which games were yours.
 - Messages already posted in Discord stay."""
 
 

@@ -1,4 +1,4 @@
-"""Whether a board can go in the channel where a member asked for it."""
+"""The channels and roles that members point the bot at, and whether it may use them."""
 
 import discord
 
@@ -39,6 +39,26 @@ def require_postable(interaction: Interaction, doing: str, *also: str) -> None:
     missing = [_LABELS[name] for name in _LABELS if name in needed and not getattr(held, name)]
     if missing:
         raise Refusal(f"I cannot {doing} here until an admin gives me: {', '.join(missing)}.")
+
+
+def require_grantable(role: discord.Role) -> None:
+    me = role.guild.me
+    if role.is_default() or role.managed:
+        raise Refusal("Discord manages that role, so it cannot be given to a champion.")
+    if not (me.guild_permissions.manage_roles and me.top_role > role):
+        raise Refusal(
+            f"I cannot give {role.mention} to a champion until an admin gives me: Manage Roles, "
+            "and a role above it."
+        )
+
+
+def role_menu(action: taps.Action, placeholder: str, role_id: int | None) -> taps.Item:
+    return discord.ui.RoleSelect(
+        custom_id=action.id(),
+        placeholder=placeholder,
+        default_values=[discord.Object(role_id)] if role_id else [],
+        min_values=0,
+    )
 
 
 def announcing_menu(action: taps.Action, placeholder: str, channel_id: int | None) -> taps.Item:

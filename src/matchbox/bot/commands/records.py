@@ -2,7 +2,8 @@
 
 import asyncio
 import io
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import discord
@@ -17,9 +18,11 @@ from matchbox.games import find_game
 from matchbox.games.base import Game
 from matchbox.services import exports, scores, standings
 from matchbox.services.standings import Career, Leaderboard, Row
+from matchbox.services.tournaments import prizes
 from matchbox.services.views import Summary
 
 _COLOUR = 0xB88C64
+_LATEST_TROPHIES = 5
 _RESULTS = {1: "Won", 0.5: "Drew", 0: "Lost"}
 
 
@@ -43,7 +46,21 @@ async def _page(interaction: Interaction, game: Game, page: int) -> Post:
     best = discord.Embed(title="Best scores", colour=_COLOUR)
     for period, entries in (await scores.best_scores(core, person, game)).items():
         best.add_field(name=period, value=text.score_table(entries) or "None yet")
-    return replace(post, embeds=[best] if best.fields else [])
+    season = await prizes.season(core, person, game)
+    embeds = [best] * bool(best.fields) + [_season(season)] * bool(season.entries)
+    return replace(post, embeds=embeds)
+
+
+def _season(season: prizes.Season) -> discord.Embed:
+    bonus = ", ".join(map(str, prizes.PODIUM_BONUS.values()))
+    return discord.Embed(
+        title=f"Tournament season {season.name}",
+        description=text.score_table(season.entries),
+        colour=_COLOUR,
+    ).set_footer(
+        text=f"1 for playing, 1 for each member you finish above, and {bonus} for the podium. "
+        f"Resets on {text.day(season.next_begins)}."
+    )
 
 
 def _table(table: Leaderboard) -> Post:
@@ -86,6 +103,8 @@ async def profile(interaction: Interaction, member: discord.Member | None = None
     embed = discord.Embed(description=f"## {text.escape(person.name)}", colour=_COLOUR)
     for career in found.careers:
         embed.add_field(name=career.game.title, value=_career(career), inline=False)
+    if found.trophies:
+        embed.add_field(name="Trophies", value=_trophies(found.trophies), inline=False)
     if found.streak:
         embed.add_field(name="Daily streak", value=f"🔥 {text.plural(found.streak, 'day')}")
     recent = "\n".join(_recent(match, person.user_id) for match in found.recent)
@@ -97,6 +116,16 @@ async def profile(interaction: Interaction, member: discord.Member | None = None
         pictures.append(await asyncio.to_thread(charts.rating_chart, curves))
         embed.set_image(url=f"attachment://{pictures[0].filename}")
     await interaction.edit_original_response(**Post("", (), pictures, [embed]).for_editing())
+
+
+def _trophies(trophies: Sequence[prizes.Trophy]) -> str:
+    counts = sorted(Counter(trophy.place for trophy in trophies).items())
+    lines = [
+        f"{text.place(place)} {text.escape(name)} · <t:{int(at)}:d>"
+        for place, name, at in trophies[:_LATEST_TROPHIES]
+    ]
+    totals = "In all: " + " ".join(f"{text.place(place)} {count}" for place, count in counts)
+    return "\n".join(lines + [totals] * (len(trophies) > _LATEST_TROPHIES))
 
 
 def _career(career: Career) -> str:
@@ -132,7 +161,7 @@ def _recent(match: Summary, user_id: int) -> str:
 async def export(
     interaction: Interaction,
     game: str | None = None,
-    number: app_commands.Range[int, 1, 999_999_999] | None = None,
+    number: options.GameNumber | None = None,
 ) -> None:
     if number:
         await _export_one(interaction, number)

@@ -1,7 +1,5 @@
 """/play and /challenge, and the buttons that start a game."""
 
-from typing import Any
-
 import discord
 from discord import app_commands
 
@@ -16,7 +14,7 @@ from matchbox.services import lobby
 from matchbox.services.views import Status, View
 
 
-def _with_terms[C: app_commands.Command[Any, ..., Any]](command: C) -> C:
+def _with_terms[C: options.Command](command: C) -> C:
     """The options that /play and /challenge share."""
     app_commands.describe(
         game="By default, the one you played last",

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from matchbox.bot import replies, training_text
+from matchbox.bot import replies, text, training_text
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
 from matchbox.bot.commands.authority import admin, require_admin, require_owner
@@ -112,8 +112,8 @@ async def _set_promotions(interaction: Interaction) -> None:
 async def _audit(interaction: Interaction) -> None:
     await require_admin(interaction)
     core, server_id = interaction.client.core, replies.person(interaction).server_id
-    entries = await retraining.audit_log(core, server_id)
-    await replies.whisper(interaction, training_text.audit_log(entries))
+    entries = await servers.audit_log(core, server_id)
+    await replies.whisper(interaction, text.audit_log(entries))
 
 
 COMMANDS: Commands = ()

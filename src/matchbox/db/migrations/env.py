@@ -2,7 +2,8 @@
 
 from alembic import context
 
-from matchbox.db.training_models import Base  # By way of the last tables to be defined on it.
+from matchbox.db import tournament_models, training_models  # noqa: F401  They define tables.
+from matchbox.db.models import Base
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -1,0 +1,1 @@
+"""How a tournament looks: its card, its announcements, its pictures and its tiebreaks."""
