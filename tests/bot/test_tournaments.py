@@ -5,6 +5,8 @@ import pytest
 from PIL import Image
 
 from matchbox.bot.tournaments.lettering import write
+from matchbox.services.tournaments import entering
+from matchbox.services.views import Person
 from tests.bot.server import labels, private
 from tests.support import HOSTILE_NAMES
 
@@ -25,6 +27,10 @@ def live_boards(server):
 
 async def begin(server, players, **options):
     await server.slash(server.admin, "tournament create", **{"game": "chess", **options})
+    await begin_with(server, *players)
+
+
+async def begin_with(server, *players):
     for member in players:
         await server.tap(member, "Join", on=card(server))
     await server.slash(server.admin, "tournament start")
@@ -161,6 +167,20 @@ async def test_a_deleted_thread_or_card_comes_back_and_a_refused_thread_is_done_
     assert [place is server.channel for _, place in live_boards(server)] == [True, True]
     await play_round(server, players)
     assert "Round 2 of 3" in card(server).content
+
+
+async def test_128_players_get_64_boards_and_their_own_page_of_the_standings(server):
+    await server.slash(server.admin, "tournament create", game="checkers")
+    for number in range(127):
+        await entering.join(server.env.bot.core, Person(server.guild.id, 1000 + number, "Other"), 1)
+    await begin_with(server, server.ann)
+    assert len(live_boards(server)) == len(server.channel.threads) == 64
+    page = await server.tap(server.ann, "Standings", on=card(server))
+    assert "page 11 of 11" in private(page).content
+    assert (
+        "page 10 of 11"
+        in (await server.tap(server.ann, "← Back", on=page.response)).response.content
+    )
 
 
 async def test_an_agent_that_moves_first_gets_one_thread_and_one_board(server):

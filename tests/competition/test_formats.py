@@ -107,7 +107,7 @@ def test_endless_draws_end_in_one_decider_that_favours_the_higher_seed(best_of):
     sheet = new_sheet(Format.KNOCKOUT, 2, best_of=best_of)
     while formats.pair(sheet):
         sheet = after(sheet, lambda bout: DRAWN)
-    assert [bout.first for bout in sheet.bouts] == [101, 102, 101, 102][:best_of] + [102]
+    assert [bout.first for bout in sheet.bouts] == [*[101, 102, 101, 102][:best_of], 102]
     assert knockout.bracket(sheet)[0][0].winner == 101
 
 

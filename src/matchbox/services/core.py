@@ -7,13 +7,15 @@ from random import Random
 from typing import Any
 
 from matchbox.agents import emulation
-from matchbox.agents.pool import STALL_SECONDS, Pool, Priority, WorkerFailed
+from matchbox.agents.pool import Pool, Priority, WorkerFailed
 from matchbox.db.database import TRAINING, Database
 from matchbox.errors import Refusal
 from matchbox.services.champions import ModelFiles, enrol_starters
 from matchbox.services.uptime import Uptime
 from matchbox.training.nightly.night import skip_past_nights
 from matchbox.training.nightly.schedule import Schedule, publish
+
+_LONGEST_JOB_SECONDS = 600
 
 
 class Core:
@@ -58,15 +60,22 @@ class Core:
         self.emulators.close()
         await self.db.close()
 
-    async def calculate[T](
-        self, job: Callable[..., T], *args: Any, stall_seconds: float = STALL_SECONDS
-    ) -> T:
+    async def calculate[T](self, job: Callable[..., T], *args: Any) -> T:
         """For a replay or a round's pairings, which among the emulators would hold up taps."""
         pool = self.pool if self.pool.ready else self.emulators
         try:
-            return await pool.run(job, *args, priority=Priority.HINT, stall_seconds=stall_seconds)
+            return await pool.run(job, *args, priority=Priority.HINT)
         except WorkerFailed:
             raise Refusal("The engine had to restart. Ask again in a moment.") from None
+
+    async def calculate_apart[T](self, job: Callable[..., T], *args: Any) -> T:
+        """In a process of its own, for a rare job that would keep agents waiting for seconds."""
+        pool = Pool(1, warm_up=int)
+        pool.start()
+        try:
+            return await pool.run(job, *args, stall_seconds=_LONGEST_JOB_SECONDS)
+        finally:
+            pool.close()
 
     async def emulate[T](self, job: Callable[..., T], *args: Any) -> T:
         """For someone who is waiting. A job changes nothing, so it is safe to run twice."""

@@ -10,10 +10,10 @@ from matchbox.bot.tournaments.lettering import write
 from matchbox.games.base import Picture
 from matchbox.services.tournaments.views import Entrant, Line, Overview, Presence, Tie
 
-WIDTH = 720
+WIDTH = 620
 ROWS_ON_A_PAGE = 12
-_ROW, _HEAD, _MARGIN = 52, 56, 16
-_TIES_ON_A_PAGE, _COLUMNS, _SLOT, _TIE_GAP, _COLUMN_GAP = 8, 3, 38, 12, 18
+_ROW, _HEAD, _MARGIN = 50, 56, 10
+_TIES_ON_A_PAGE, _COLUMNS, _SLOT, _TIE_GAP, _COLUMN_GAP = 8, 3, 36, 10, 12
 _BACKGROUND, _STRIPE, _OWN, _RULE = "#2b2d31", "#36393f", "#3d4a7a", "#6a6e78"
 _INK, _FAINT, _AGENT = "#f2f3f5", "#9aa0aa", "#8fbcff"
 _METALS = {1: "#ffc857", 2: "#cfd4dc", 3: "#e09a5f"}
@@ -60,8 +60,8 @@ def _table(view: Overview, page: int, own: int | None) -> Picture:
     lines = view.lines[page * ROWS_ON_A_PAGE :][:ROWS_ON_A_PAGE]
     image = Image.new("RGB", (WIDTH, _HEAD + _ROW * len(lines) + 8), _BACKGROUND)
     draw, column = ImageDraw.Draw(image), wording.TIEBREAK_COLUMNS[view.format]
-    points_at, tiebreak_at = WIDTH - 140, WIDTH - _MARGIN
-    write(image, (_MARGIN, _HEAD / 2), wording.progress(view), 26, _FAINT, room=440)
+    points_at, tiebreak_at = WIDTH - 122, WIDTH - _MARGIN
+    write(image, (_MARGIN, _HEAD / 2), wording.progress(view), 26, _FAINT, room=330)
     write(image, (points_at, _HEAD / 2), "Points", 26, _FAINT, align=1)
     write(image, (tiebreak_at, _HEAD / 2), column.heading, 26, _FAINT, align=1)
     for row, line in enumerate(lines):
@@ -72,7 +72,7 @@ def _table(view: Overview, page: int, own: int | None) -> Picture:
                 (0, top, WIDTH, top + _ROW - 1), _OWN if line.entrant == own else _STRIPE
             )
         write(image, (72, y), str(line.place), 28, metal or _FAINT, align=1, bold=bool(metal))
-        write(image, (90, y), _name(entrant), 30, metal or _colour(entrant), room=410)
+        write(image, (90, y), _name(entrant), 30, metal or _colour(entrant), room=WIDTH - 280)
         write(image, (points_at, y), wording.score(line.points), 30, _INK, align=1, bold=True)
         write(image, (tiebreak_at, y), f"{line.tiebreaks[column.tiebreak]:g}", 26, _FAINT, align=1)
     rows = (f"{n.place}. {view.entrants[n.entrant].name} {wording.score(n.points)}" for n in lines)
@@ -123,10 +123,9 @@ def _draw_tie(
         entrant, won = view.entrants[player], tie.winner == player
         colour = _FAINT if tie.decided and not won else _colour(entrant, in_bracket=True)
         colour = _METALS[1] if won and tie is view.bracket[-1][0] else colour
-        write(image, (left + 8, y), _name(entrant), 25, colour, room=width - (52 if scored else 14))
-        if scored:
-            score = wording.score(tie.score(player))
-            write(image, (left + width - 6, y), score, 25, colour, align=1, bold=won)
+        score = wording.score(tie.score(player)) * scored
+        write(image, (left + 6, y), _name(entrant), 25, colour, room=width - 16 - 19 * len(score))
+        write(image, (left + width - 6, y), score, 25, colour, align=1, bold=won)
 
 
 def _name(entrant: Entrant) -> str:

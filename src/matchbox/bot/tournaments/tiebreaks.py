@@ -71,7 +71,7 @@ def _opponents(view: Overview, own: Line) -> list[str]:
         for player in bout.players
         if player != own.entrant
     ]
-    names = (f"{wording.name(view.entrants[each])} {wording.score(points[each])}" for each in met)
-    lines = [f"Your opponents' points: {wording.listed(names, 600)}."] * bool(met)
+    names = (f"{wording.name(view.entrants[each])} ({wording.score(points[each])})" for each in met)
+    lines = [f"\nYour opponents' points: {wording.listed(names, 600)}."] * bool(met)
     counted = sum(points[each] for each in met) == own.tiebreaks[Tiebreak.BUCHHOLZ]
     return lines if counted else [*lines, _UNPLAYED]

@@ -16,7 +16,7 @@ class Column(NamedTuple):
 
 _ALL_PLAY_ALL = Column("S–B", Tiebreak.SONNEBORN_BERGER)
 TIEBREAK_COLUMNS: dict[Format | None, Column] = {
-    Format.SWISS: Column("Tiebreak", Tiebreak.BUCHHOLZ_CUT),
+    Format.SWISS: Column("Buch.", Tiebreak.BUCHHOLZ_CUT),
     Format.ROUND_ROBIN: _ALL_PLAY_ALL,
     Format.DOUBLE_ROUND_ROBIN: _ALL_PLAY_ALL,
     Format.ARENA: Column("Games", Tiebreak.FEWER_GAMES),
@@ -42,7 +42,11 @@ def progress(view: Overview) -> str:
 
 
 def name(entrant: Entrant) -> str:
-    return f"🤖 {entrant.name}" if entrant.is_agent else text.escape(entrant.name)
+    return (
+        f"🤖 {entrant.name}".replace(" ", "\N{NO-BREAK SPACE}")
+        if entrant.is_agent
+        else text.escape(entrant.name)
+    )
 
 
 def mention(entrant: Entrant) -> str:

@@ -11,7 +11,7 @@ from matchbox.services.tournaments.hall import REST_SECONDS, Hall, holding, redr
 
 _SHORTEST_CHECK_IN = 5 * MINUTE
 """For when check-in opens late, after downtime or a pause."""
-_PAIRING_SECONDS = 180
+_LARGE_SWISS = 128
 
 
 async def advance(core: Core, server_id: int, tournament_id: int) -> None:
@@ -30,7 +30,10 @@ async def advance(core: Core, server_id: int, tournament_id: int) -> None:
     note = None
     try:
         if not closing:
-            bouts = await core.calculate(formats.pair, sheet, stall_seconds=_PAIRING_SECONDS)
+            is_large = sheet.format is Format.SWISS and len(sheet.entrants) > _LARGE_SWISS
+            bouts = await (core.calculate_apart if is_large else core.calculate)(
+                formats.pair, sheet
+            )
     except NoPairing as cause:
         note = f"It ended after round {sheet.round}: {cause}."
     is_over = not (bouts or sheet.playing) and (closing or sheet.format is not Format.ARENA)
@@ -62,6 +65,7 @@ async def start(hall: Hall) -> None:
     if len(hall.entries) < 2 or all(entry.agent for entry in hall.entries):
         tournament.stage, tournament.ended_at = Stage.CANCELLED, hall.now
         tournament.note = "Too few came. It takes two players, and one must be a member."
+        await creating.release_next_card(hall)
         return
     await _seed(hall)
     format = rules.format or formats.fitting_format(len(hall.entries))
@@ -144,6 +148,7 @@ async def _finish(hall: Hall, places: dict[int, int], note: str | None) -> None:
         tournament.note, tournament.paused_at = tournament.note or note, None
         tournament.season = await prizes.present_season(hall.tx, tournament.server_id, hall.now)
         await boards.unseal(hall)
+        await creating.release_next_card(hall)
     tournament.wake_at = None
     for entry in hall.entries:
         entry.place = places[entry.id]

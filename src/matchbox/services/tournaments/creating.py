@@ -21,6 +21,7 @@ from matchbox.services.views import Person
 CHECK_IN_SECONDS = 10 * MINUTE
 MOST_ACTIVE = 10
 DRAFT_SECONDS = HOUR
+_NEXT_CARD_SECONDS = 3 * HOUR
 
 
 async def create(
@@ -65,6 +66,14 @@ async def recur(hall: Hall) -> None:
     if repeat and old.message_id and old.game in settings.games:
         new = await _draft(hall.tx, old.server_id, old.channel_id, old.game, hall.rules, hall.now)
         await _open(new, repeat.after(old.planned_at, hall.now, settings.zone))
+        new.tournament.deliver_at = hall.now + _NEXT_CARD_SECONDS
+
+
+async def release_next_card(hall: Hall) -> None:
+    """As a tournament ends. Beside its first round, the next one's Join would catch stray taps."""
+    for waiting in await tournaments.latest(hall.tx, hall.tournament.server_id, [Stage.OPEN]):
+        if (waiting.deliver_at or 0) > hall.now + HANDLER_SECONDS:
+            waiting.deliver_at = hall.now + HANDLER_SECONDS
 
 
 def check_in_opens(hall: Hall) -> float | None:
