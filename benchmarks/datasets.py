@@ -33,6 +33,14 @@ def checkers_games(path):
         yield re.findall(r"\d+(?:[-x]\d+)+", movetext)
 
 
+def tactics(data):
+    """(position, the best moves)"""
+    for line in (data / "chess/wac.epd").read_text().splitlines():
+        board = chess.Board()
+        best = board.set_epd(line)["bm"]
+        yield board.fen(), {move.uci() for move in best}
+
+
 def openings(data, game):
     if game == "chess":
         return [g.end().board().fen() for g in chess_games(data / "chess/openings_200.pgn")]

@@ -48,21 +48,21 @@ class Timed:
         return decision
 
 
-def board_results(game, agents, games, seed):
+def board_results(game, agents, games, slow_games, seed):
     names, rng = list(agents), Random(seed)
     for place, high in enumerate(names):
         slow = high not in roster.LEVELS
         for low in names[max(place - (1 if slow else 2), 0) : place]:
-            count = games // 4 if slow else games
+            count = slow_games if slow else games
             tally = Tally.of(duel(agents[high], agents[low], dealt(game, rng), count, rng))
             print(f"{high} against {low}: {tally}", flush=True)
             yield high, low, tally
 
 
-def contest_results(game, agents, games, seed):
+def contest_results(game, agents, games, slow_games, seed):
     runs = {}
     for name, agent in {"random": create_agent(game, "random"), **agents}.items():
-        count = games // 4 if name == "minimax" else games
+        count = slow_games if name == "minimax" else games
         runs[name] = list(islice(solo_runs(game, agent, False, Random(seed)), count))
         scores = [run.score for run in runs[name]]
         error = np.std(scores, ddof=1) / np.sqrt(count)
@@ -101,7 +101,8 @@ def fit(names, results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=GAMES)
-    parser.add_argument("--games", type=int, default=200, help="a quarter of it above level 8")
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--slow-games", type=int, help="above level 8; by default a quarter")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--write", action="store_true", help="update the shipped ratings")
     args = parser.parse_args()
@@ -109,7 +110,8 @@ def main():
     names = [*roster.LEVELS, *(() if game.is_contest else BRIDGES), "minimax"]
     agents = {name: Timed(game, name) for name in names}
     play = contest_results if game.is_contest else board_results
-    ratings = fit(names, list(play(game, agents, args.games, args.seed)))
+    slow_games = args.slow_games or args.games // 4
+    ratings = fit(names, list(play(game, agents, args.games, slow_games, args.seed)))
     for name, agent in agents.items():
         mean, worst = np.mean(agent.seconds) * 1000, np.percentile(agent.seconds, 99) * 1000
         print(f"{name}: rated {ratings[name]}, {mean:.1f} ms a move, p99 {worst:.1f} ms")

@@ -4,7 +4,7 @@ import pytest
 
 from matchbox.agents import create_agent
 from matchbox.agents.duel import Tally, dealt, duel, play_out
-from matchbox.agents.roster import LEVELS, MINIMAXES, OPPONENTS, find_agent, level_ratings
+from matchbox.agents.roster import MINIMAXES, OPPONENTS, find_agent, level_for, level_ratings
 from matchbox.games import GAMES
 from matchbox.games.arcade.contest import Run
 from tests.support import every_game, for_games
@@ -37,13 +37,14 @@ def test_every_level_varies_its_play_where_no_seed_does(game, name):
 def test_a_level_keeps_to_its_nodes_and_repeats_with_its_seed(game):
     agent, start = create_agent(game, "minimax:8"), game.start(None)
     first, again = (agent.choose(start, 0, Random(1)) for _ in range(2))
-    assert first == again and first.nodes <= LEVELS["minimax:8"].nodes + 50
+    assert first == again and first.nodes <= level_for(game.name, "minimax:8").nodes + 50
 
 
 @every_game
 def test_a_higher_level_beats_a_lower_and_is_rated_above_it(game):
     high, low = (create_agent(game, name) for name in ("minimax:6", "minimax:1"))
-    games, rng = (2 if game.is_contest else 10), Random(1)
+    # Surround's levels are the closest together, and its games the cheapest.
+    games, rng = (2 if game.is_contest else 40 if game.name == "surround" else 10), Random(1)
     assert Tally.of(duel(high, low, dealt(game, rng), games, rng)).score >= 0.8
     ratings = level_ratings()[game.name]
     assert list(ratings) == list(MINIMAXES) and ratings["minimax:6"] > ratings["minimax:1"]

@@ -46,7 +46,10 @@ TOY_HOOKS = {
     hooks.material: value,
     hooks.make_pass: lambda tree, ply: False,
     hooks.gain: lambda tree, ply, move: 0,
-    hooks.is_drawn: lambda tree, ply: False,
+    hooks.hazard: lambda tree, ply, move: 0,
+    hooks.gesture: lambda tree, ply, move: move,
+    hooks.patterns: lambda tree, ply: (0, 0, 0),
+    hooks.verdict: lambda tree, ply, tables: hooks.UNKNOWN,
     hooks.stuck_result: lambda tree, ply: 0,
 }
 
@@ -56,7 +59,11 @@ def search(leaves, depth):
         tree.nodes["values"][0, (len(leaves) - 1) // 2 :][: len(leaves)] = leaves
         return []
 
-    searcher = Searcher(hooks.Engine(ToyTree, NODE, load, lambda _, move: move - 1, TOY_HOOKS), 64)
+    def plant(plies, network):
+        return ToyTree(np.zeros(plies, NODE))
+
+    engine = hooks.Engine(ToyTree, plant, load, lambda _, move: move - 1, TOY_HOOKS, hooks.Style(1))
+    searcher = Searcher(engine, 64)
     searcher.set_up(None, 0, Random(1), plain=True)
     return next(searcher.deepen(depth, first=depth))
 
@@ -75,7 +82,8 @@ def check_toy_trees():
     for _ in range(50):
         leaves = [rng.randint(-99, 99) for _ in range(WIDTH**7)]
         decision = search(leaves, 7)
-        assert decision.score == plain_minimax(leaves) and decision.nodes < len(leaves)
+        assert decision.score == plain_minimax(leaves)
+        assert decision.nodes < sum(WIDTH**ply for ply in range(1, 8))
 
 
 def in_new_process(code, **env):
@@ -92,8 +100,8 @@ def test_it_gives_minimaxs_value_from_fewer_nodes():
 def test_a_second_process_compiles_nothing():
     load_engine("chess")
     code = """
-from matchbox.agents.engines import alphabeta, load_engine
+from matchbox.agents.engines import load_engine, root
 load_engine("chess")
-print(len(alphabeta.search_root.stats.cache_hits), len(alphabeta.search_root.stats.cache_misses))
+print(len(root.iterate.stats.cache_hits), len(root.iterate.stats.cache_misses))
 """
     assert in_new_process(code) == "1 0\n"

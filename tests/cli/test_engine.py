@@ -38,6 +38,13 @@ def test_a_duel_repeats_with_its_seed():
     assert json.loads(run(*args)) == {"wins": 6, "draws": 0, "losses": 0}
 
 
+def test_a_sequential_duel_stops_once_it_can_tell():
+    args = ("duel", "checkers", "minimax:1", "minimax", "--nodes", "200", "--elo", "100", "--json")
+    found = json.loads(run(*args, "--seed", "1"))
+    assert found["finding"] == "worse" and found["wins"] + found["draws"] + found["losses"] == 48
+    assert json.loads(run(*args, "--games", "4"))["finding"] is None
+
+
 @pytest.mark.parametrize("rules", ["contest", "classic"])
 def test_eval_gives_a_mean_and_its_error(rules):
     def scores(agent):
@@ -72,6 +79,7 @@ def test_play_that_runs_out_of_input_gives_the_position():
         (("best", "chess", "8/8/8/8/8/8/8/8 w"), "cannot be played"),
         (("best", "chess", "R6k/8/6K1/8/8/8/8/8 b"), "already over"),
         (("eval", "chess", "random"), "no score"),
+        (("fit", "surround", "--out", "network"), "no network or book"),
         (("perft", "freeway", "1"), "no move generator"),
         (("duel", "chess", "minimax:9", "random"), "no such agent"),
     ],

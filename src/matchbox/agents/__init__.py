@@ -6,9 +6,10 @@ numba and torch are imported only when an agent is created, which the bot leaves
 from pathlib import Path
 
 from matchbox.agents.base import Agent, RandomAgent
+from matchbox.agents.knowledge import shipped_book, shipped_network
 from matchbox.agents.learners.model import Subject
 from matchbox.agents.lookahead import Lookahead, TimedLookahead
-from matchbox.agents.roster import FORESIGHT, LEARNERS, LEVELS, OPPONENTS, find_agent
+from matchbox.agents.roster import FORESIGHT, LEARNERS, LEVELS, OPPONENTS, find_agent, level_for
 from matchbox.errors import Refusal
 from matchbox.games.base import Game
 
@@ -21,15 +22,19 @@ def create_agent(
     move_time: float = DEFAULT_MOVE_TIME,
     classic: bool = False,
     model: Path | None = None,
+    nodes: int | None = None,
 ) -> Agent:
-    """The agent called `name`, ready to move. The first call on a machine compiles the search."""
+    """The agent called `name`, ready to move. The first call on a machine compiles the search.
+
+    `nodes` takes the place of `move_time` for full strength on a board.
+    """
     name = find_agent(name)
     if name in LEARNERS:
         from matchbox.agents.learners.player import Learned
 
         return Learned(learner_subject(game, name, classic), model)
-    if model:
-        raise Refusal(f"Only {' and '.join(LEARNERS)} take a model.")
+    if model and (name != "minimax" or not shipped_network(game.name).exists()):
+        raise Refusal("Only the learners, and full strength at chess or checkers, take a model.")
     if name == "random":
         return RandomAgent()
     if game.is_contest:
@@ -42,9 +47,9 @@ def create_agent(
 
     engine = load_engine(game.name)
     if name in LEVELS:
-        return Minimax(engine, LEVELS[name])
+        return Minimax(engine, level_for(game.name, name))
     if name == "minimax":
-        return FullStrength(engine, move_time)
+        return FullStrength(engine, move_time, nodes, model, shipped_book(game.name))
     return Material(engine, int(name.removeprefix("material:")))
 
 

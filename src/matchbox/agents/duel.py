@@ -9,6 +9,8 @@ from matchbox.agents.base import Agent
 from matchbox.games.arcade.contest import CLASSIC, SOLO, Contest, Run
 from matchbox.games.base import Game, State
 
+_OPENING_PLIES = 4
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -44,6 +46,21 @@ def dealt(game: Game, rng: Random) -> Iterator[State]:
     """Endless starts, each on a new seed if the game has them."""
     while True:
         yield game.start(game.deal(rng))
+
+
+def fresh_starts(game: Game, rng: Random) -> Iterator[State]:
+    while True:
+        yield fresh_start(game, rng)
+
+
+def fresh_start(game: Game, rng: Random, solo: bool = False) -> State:
+    """A new seed, or in a game that has none, a few moves at random."""
+    if seed := game.deal(rng):
+        return game.start(f"{seed} {SOLO}" if solo else seed)
+    state = game.start(None)
+    for _ in range(_OPENING_PLIES):
+        state = state.play(state.due[0], rng.choice(state.legal_moves(state.due[0])))
+    return state if state.due else fresh_start(game, rng)
 
 
 def duel(a: Agent, b: Agent, starts: Iterable[State], games: int, rng: Random) -> Iterator[float]:

@@ -3,16 +3,22 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain
+from pathlib import Path
 from random import Random
 
 from matchbox.agents.base import Decision
+from matchbox.agents.knowledge import Book, book_move
 from matchbox.agents.roster import Level
 from matchbox.agents.search.driver import MAX_DEPTH, UNLIMITED, Searcher
 from matchbox.agents.search.hooks import Engine
-from matchbox.games.base import State
+from matchbox.agents.timing import Allowance
+from matchbox.games.base import Move, State
 from matchbox.games.board import BoardState
 
+TABLE_ENTRIES = 1 << 20
+_NODES_WITH_NO_CHOICE = 20_000
 _OPENING_PLIES = 10
 _OPENING_WHIM = 8
 """Even the best levels choose among sound openings, so that no one line beats them every time."""
@@ -31,8 +37,9 @@ class Minimax:
     def choose(self, state: State, seat: int, rng: Random) -> Decision:
         level, searcher = self._level, self._searcher
         searcher.forget()
-        whim = max(level.whim, _opening_whim(state))
-        searcher.set_up(state, seat, rng, whim=whim, oversight=level.oversight)
+        opening = isinstance(state, BoardState) and state.ply < _OPENING_PLIES
+        whim = max(level.whim, _OPENING_WHIM if opening else 0)
+        searcher.set_up(state, seat, rng, whim=whim, oversight=level.oversight, tables=False)
         decision = _last(searcher.deepen(level.depth, level.nodes))
         if searcher.quiet_plies < _DAWDLING_PLIES or decision.score < _WINNING_LEAD:
             return decision
@@ -43,40 +50,73 @@ class Minimax:
 
 
 class FullStrength:
-    """Searches for a fixed time, and keeps its table from one move to the next."""
+    """Keeps its table from one move to the next.
 
-    def __init__(self, engine: Engine, move_time: float) -> None:
-        self._move_time = move_time
-        self.searcher = Searcher(engine, 1 << 20)
+    It searches for `move_time` seconds, or else for a number of `nodes`. Given nodes, its decisions
+    depend on neither the machine nor the book, so they can be repeated and they judge a position.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        move_time: float,
+        nodes: int | None = None,
+        network: Path | None = None,
+        book: Book | None = None,
+        table_entries: int = TABLE_ENTRIES,
+    ) -> None:
+        self._allowance = None if nodes else Allowance(move_time)
+        self._nodes = nodes or UNLIMITED
+        self._book = {} if nodes or not book else book
+        self.searcher = Searcher(engine, table_entries, network)
 
     def choose(self, state: State, seat: int, rng: Random) -> Decision:
-        return _last(self.analyse(state, seat, rng, self._move_time))
+        # A book move is searched like any other, so that it has a score and a line to show.
+        move = book_move(self._book, state, rng)
+        return self.best_among(state, seat, rng, [move] if move else ())
+
+    def best_among(self, state: State, seat: int, rng: Random, moves: Collection[Move]) -> Decision:
+        """With no `moves`, among all."""
+        return _last(self.analyse(state, seat, rng, self._allowance, MAX_DEPTH, self._nodes, moves))
 
     def analyse(
         self,
         state: State,
         seat: int,
         rng: Random,
-        seconds: float | None,
+        allowance: Allowance | None,
         depth: int = MAX_DEPTH,
         nodes: int = UNLIMITED,
+        among: Collection[Move] = (),
     ) -> Iterator[Decision]:
         """A decision for each depth. From when this returns, `searcher.stop()` ends them."""
-        deadline = None if seconds is None else time.perf_counter() + seconds
-        self.searcher.set_up(state, seat, rng, whim=_opening_whim(state))
-        return self._until(deadline, self.searcher.deepen(depth, nodes))
+        began = time.perf_counter()
+        self.searcher.set_up(state, seat, rng, among=among)
+        if allowance and self.searcher.move_count == 1:
+            nodes = min(nodes, _NODES_WITH_NO_CHOICE)
+        decisions = self.searcher.deepen(depth, nodes)
+        # The first iteration is finished here, so that the move is never a blind one.
+        first = next(decisions)
+        return chain(
+            [first], self._within(allowance, began, first, decisions) if allowance else decisions
+        )
 
-    def _until(self, deadline: float | None, decisions: Iterator[Decision]) -> Iterator[Decision]:
-        # The first iteration always finishes, so that the move is never a blind one.
-        yield next(decisions)
-        if deadline is None:
-            yield from decisions
+    def _within(
+        self, allowance: Allowance, began: float, last: Decision, decisions: Iterator[Decision]
+    ) -> Iterator[Decision]:
+        if (left := began + allowance.limit - time.perf_counter()) <= 0:
             return
         # Compiled code has no portable clock, but it releases the GIL, so a timer can stop it.
-        timer = threading.Timer(deadline - time.perf_counter(), self.searcher.stop)
+        timer = threading.Timer(left, self.searcher.stop)
         timer.start()
         try:
-            yield from decisions
+            for decision in decisions:
+                yield decision
+                focus = self.searcher.best_effort / max(decision.nodes - last.nodes, 1)
+                spent, fall = time.perf_counter() - began, last.score - decision.score
+                if allowance.is_enough(spent, min(focus, 1), fall):
+                    return
+                last = decision
         finally:
             timer.cancel()
             timer.join()
@@ -94,10 +134,6 @@ class Material:
         self._searcher.set_up(state, seat, rng, plain=True)
         # Shallower iterations would reorder the moves, and so bias the ties.
         return _last(self._searcher.deepen(self._plies, first=self._plies))
-
-
-def _opening_whim(state: State) -> int:
-    return _OPENING_WHIM if isinstance(state, BoardState) and state.ply < _OPENING_PLIES else 0
 
 
 def _last(decisions: Iterator[Decision]) -> Decision:

@@ -32,6 +32,21 @@ LEVELS = {
     "minimax:7": Level(depth=8, nodes=7_000, whim=11, oversight=0.025),
     "minimax:8": Level(depth=40, nodes=14_000, whim=8, oversight=0.006),
 }
+CHESS_LEVELS = {
+    "minimax:1": Level(depth=1, nodes=300, whim=90, oversight=0.75),
+    "minimax:2": Level(depth=2, nodes=500, whim=58, oversight=0.52),
+    "minimax:3": Level(depth=3, nodes=800, whim=42, oversight=0.36),
+    "minimax:4": Level(depth=4, nodes=1_300, whim=33, oversight=0.24),
+    "minimax:5": Level(depth=5, nodes=2_000, whim=25, oversight=0.155),
+    "minimax:6": Level(depth=6, nodes=3_000, whim=20, oversight=0.095),
+    "minimax:7": Level(depth=7, nodes=5_000, whim=15, oversight=0.048),
+    "minimax:8": Level(depth=40, nodes=10_000, whim=10, oversight=0.018),
+}
+"""Its evaluation alone would beat a beginner, so in chess each level errs more."""
+
+
+def level_for(game: str, name: str) -> Level:
+    return (CHESS_LEVELS if game == "chess" else LEVELS)[name]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import typer
 
-from matchbox.cli import engine, serve, train
+from matchbox.cli import engine, fit, serve, train
 from matchbox.errors import Refusal
 
 
@@ -17,7 +17,12 @@ def build_app() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    commands: dict[str, Any] = {**serve.COMMANDS, **engine.COMMANDS, "train": train.train}
+    commands: dict[str, Any] = {
+        **serve.COMMANDS,
+        **engine.COMMANDS,
+        "train": train.train,
+        **fit.COMMANDS,
+    }
     for name, command in commands.items():
         app.command(name)(command)
     return app

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from matchbox.cli.console import busy, progress, report
-from matchbox.cli.options import AsJson, GameName, Rules, RulesOption
+from matchbox.cli.options import AsJson, GameName, Rules, RulesOption, Seed
 from matchbox.errors import Refusal
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matchbox.games.base import Game, State
 
 MAX_MOVE_TIME = 3600
+_GAMES = 100
 _LOADING = "Loading the engine (the first time, it compiles for a minute at most)"
 _AGENTS = "minimax:1 to minimax:8, minimax (full strength), qlearning, dqn, random or material:N."
 
@@ -31,7 +32,10 @@ Position = Annotated[
     Option(metavar="FEN", help="Start from this position, or in an arcade game from this seed."),
 ]
 MoveTime = Annotated[float, Option(callback=_seconds, help="Seconds a move at full strength.")]
-Seed = Annotated[int | None, Option(help="Makes the agents' choices repeatable.")]
+Nodes = Annotated[
+    int | None,
+    Option(min=1, max=10**12, help="On a board, nodes a move at full strength, in place of time."),
+]
 
 
 def play(
@@ -56,12 +60,13 @@ def best(
     fen: Annotated[str, Argument(help="The position in quotes, or a seed.")],
     agent: Annotated[str, Option(help=_AGENTS)] = "minimax",
     move_time: MoveTime = 0.1,
+    nodes: Nodes = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask an agent for one move."""
     game, state = _start(game_name, fen, Random())
-    chooser = _agent(game, agent, move_time)
+    chooser = _agent(game, agent, move_time, nodes=nodes)
     began = time.perf_counter()
     with busy("Thinking"):
         decision = chooser.choose(state, state.due[0], Random(seed))
@@ -109,22 +114,53 @@ def duel(
     game_name: GameName,
     a: Annotated[str, Argument(help=_AGENTS)],
     b: Annotated[str, Argument(help="The other agent.")],
-    games: Annotated[int, Option(min=1, max=1_000_000)] = 100,
+    games: Annotated[
+        int | None, Option(min=1, max=1_000_000, help=f"{_GAMES}, or with --elo no limit.")
+    ] = None,
+    elo: Annotated[
+        float | None,
+        Option(min=1, max=400, help="Stop once a sequential test can tell this gap from none."),
+    ] = None,
+    model: Annotated[
+        Path | None, Option(metavar="FILE", help="A's model or network, in place of its own.")
+    ] = None,
     move_time: MoveTime = 0.1,
+    nodes: Nodes = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
     """Play two agents against each other, swapping sides, and give A's results."""
     from dataclasses import asdict
+    from itertools import islice
 
     from matchbox.agents import duel as duels
+    from matchbox.competition.promotion import MOST_PAIRS, Finding
     from matchbox.games import find_game
+    from matchbox.training.trial import trial
 
-    game, rng = find_game(game_name), Random(seed)
-    first, second = (_agent(game, name, move_time) for name in (a, b))
-    points = duels.duel(first, second, duels.dealt(game, rng), games, rng)
-    tally = duels.Tally.of(progress(points, games, f"{a} against {b}"))
-    report(as_json, asdict(tally), f"{a} against {b}: {tally}")
+    game, rng, title = find_game(game_name), Random(seed), f"{a} against {b}"
+    first = _agent(game, a, move_time, model=model, nodes=nodes)
+    second = _agent(game, b, move_time, nodes=nodes)
+    if elo is None:
+        games = games or _GAMES
+        # Given nodes, full strength has no book, and would play one game again and again.
+        starts = duels.fresh_starts(game, rng) if nodes else duels.dealt(game, rng)
+        tally = duels.Tally.of(
+            progress(duels.duel(first, second, starts, games, rng), games, title)
+        )
+        report(as_json, asdict(tally), f"{title}: {tally}")
+        return
+    pairs = (games + 1) // 2 if games else MOST_PAIRS
+    *_, (tally, finding) = progress(
+        islice(trial(game, first, second, elo, rng), pairs), pairs, title
+    )
+    verdict = {
+        Finding.BETTER: f"{a} is stronger",
+        Finding.WORSE: f"{b} is stronger",
+        Finding.UNCLEAR: f"no gap of {elo:g} Elo was found",
+        None: "the test needs more games",
+    }[finding]
+    report(as_json, asdict(tally) | {"finding": finding}, f"{title}: {tally}; {verdict}")
 
 
 def evaluate(
@@ -182,12 +218,17 @@ def _start(game_name: str, position: str | None, rng: Random) -> tuple[Game, Sta
 
 
 def _agent(
-    game: Game, name: str, move_time: float, classic: bool = False, model: Path | None = None
+    game: Game,
+    name: str,
+    move_time: float,
+    classic: bool = False,
+    model: Path | None = None,
+    nodes: int | None = None,
 ) -> Agent:
     from matchbox.agents import create_agent
 
     with busy(_LOADING):
-        return create_agent(game, name, move_time, classic, model and model.expanduser())
+        return create_agent(game, name, move_time, classic, model and model.expanduser(), nodes)
 
 
 COMMANDS = {"play": play, "best": best, "perft": perft, "duel": duel, "eval": evaluate, "uci": uci}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from matchbox.cli.console import busy, report
-from matchbox.cli.options import AsJson, GameName, Rules, RulesOption
+from matchbox.cli.options import AsJson, GameName, Rules, RulesOption, writable
 from matchbox.errors import Refusal
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def train(
     if minutes is not None and (steps or not 0 < minutes <= MAX_MINUTES):
         raise Refusal(f"Give either --steps or --minutes, above 0 and up to {MAX_MINUTES:,}.")
     minutes = None if steps else minutes or _DEFAULT_MINUTES
-    out = _writable(out or settings.data_dir / "models" / subject.filename)
+    out = writable(out or settings.data_dir / "models" / subject.filename)
     if seed is None:
         checkpoint = Plan(subject, out, 0, "").checkpoint
         unfinished = Model.load(checkpoint, subject) if checkpoint.exists() else None
@@ -85,21 +85,6 @@ def _subject(game_name: str, agent: str, rules: Rules) -> Subject:
     from matchbox.games import find_game
 
     return learner_subject(find_game(game_name), find_learner(agent), rules is Rules.CLASSIC)
-
-
-def _writable(out: Path) -> Path:
-    """Checked now, rather than after the first evaluation."""
-    import tempfile
-
-    out = out.expanduser()
-    if out.is_dir():
-        raise Refusal("--out must name the model's file, such as model.safetensors.")
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out.parent).close()
-    except OSError as error:
-        raise Refusal(f"Cannot write in {out.parent}: {error.strerror}.") from None
-    return out
 
 
 def _earlier_model(out: Path, subject: Subject) -> Path | None:

@@ -10,6 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from matchbox.agents import create_agent
+from matchbox.agents.duel import fresh_start
 from matchbox.agents.learners.model import Subject, starter_card
 from matchbox.agents.learners.player import open_judge, sense_of
 from matchbox.agents.roster import LEVELS, level_ratings
@@ -17,12 +18,11 @@ from matchbox.competition import promotion
 from matchbox.competition.performance import performance
 from matchbox.competition.promotion import Finding, GateReport
 from matchbox.games import GAMES
-from matchbox.games.arcade.contest import SOLO, Contest
-from matchbox.games.base import Game, State
+from matchbox.games.arcade.contest import Contest
+from matchbox.games.base import State
 from matchbox.training.playouts import OutOfTime, Player, Valuing, one_by_one, play_together, points
 from matchbox.training.recipes import recipe_for
 
-OPENING_PLIES = 4
 FEWEST_YARDSTICK_PAIRS, YARDSTICK_PAIRS = 8, 48
 _YARDSTICK_SHARE = 0.25
 """Of the gate's time, what is held back for it."""
@@ -65,7 +65,7 @@ def gate(
     report, pairs, finding = GateReport(level), list[_Pair](), None
     with suppress(OutOfTime):
         while finding is None:
-            starts = [_fresh_start(game, rng) for _ in range(batch)]
+            starts = [fresh_start(game, rng, game.is_contest) for _ in range(batch)]
             pairs += _meet(starts, new, old, rng, deadline - _YARDSTICK_SHARE * seconds)
             _, own, other = map(statistics.fmean, zip(*pairs, strict=True))
             size = promotion.score_gain(other) if game.is_contest else 2 * promotion.BOARD_GAIN
@@ -79,7 +79,7 @@ def gate(
     taken, gains = list[float](), list[float]()
     with suppress(OutOfTime):
         while len(gains) < YARDSTICK_PAIRS:
-            starts = [_fresh_start(game, rng) for _ in range(batch // 4)]
+            starts = [fresh_start(game, rng, game.is_contest) for _ in range(batch // 4)]
             ours, theirs = (_meet(starts, each, yardstick, rng, deadline) for each in (new, old))
             taken += [pair.points for pair in ours]
             gains += [a.points - b.points for a, b in zip(ours, theirs, strict=True)]
@@ -91,16 +91,6 @@ def gate(
         anchor = level_ratings()[subject.game][level], taken
         rating = performance([anchor, (champion_rating, [pair.points for pair in pairs])])
         yield replace(report, finding=Finding.BETTER, rating=rating)
-
-
-def _fresh_start(game: Game, rng: Random) -> State:
-    """A new seed, or in a game that has none, a few moves at random."""
-    if seed := game.deal(rng):
-        return game.start(f"{seed} {SOLO}" if game.is_contest else seed)
-    state = game.start(None)
-    for _ in range(OPENING_PLIES):
-        state = state.play(state.due[0], rng.choice(state.legal_moves(state.due[0])))
-    return state if state.due else _fresh_start(game, rng)
 
 
 def _meet(

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-
+from matchbox.agents.checkers.node import SQUARE_OF
 from matchbox.agents.search.bits import compiled, lowest, without_lowest
 from matchbox.agents.search.hooks import Array, Tree
 from matchbox.games.checkers import rules
 
-_SQUARES = [bit - bit // 9 for bit in range(35)]
-_CELLS = np.array([2 * square + 1 - square // 4 % 2 for square in _SQUARES])
+_CELLS = 2 * SQUARE_OF + 1 - SQUARE_OF // 4 % 2
 """Where each bit is on the eight by eight board, with Black's side first."""
 
 

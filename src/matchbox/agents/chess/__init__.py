@@ -1,18 +1,28 @@
 """Chess for the search."""
 
+from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from matchbox.agents.chess import evaluation, exchange, moves, node, sketch
+from matchbox.agents.knowledge import shipped_network
 from matchbox.agents.search import hooks
+from matchbox.agents.search.network import Network, open_network
 
 
 class ChessTree(NamedTuple):
     nodes: hooks.Array
+    network: Network
+
+
+def _plant(plies: int, network: Path | None) -> ChessTree:
+    return ChessTree(np.zeros(plies, node.NODE), open_network(network))
 
 
 CHESS = hooks.Engine(
     ChessTree,
-    node.NODE,
+    _plant,
     node.load,
     node.move_code,
     {
@@ -23,7 +33,22 @@ CHESS = hooks.Engine(
         hooks.evaluate: evaluation.evaluate,
         hooks.material: evaluation.material,
         hooks.sketch: sketch.sketch,
-        hooks.is_drawn: evaluation.is_drawn,
+        hooks.verdict: evaluation.verdict,
+        hooks.hazard: exchange.hazard,
+        hooks.gesture: node.gesture,
+        hooks.patterns: evaluation.patterns,
         hooks.stuck_result: evaluation.stuck_result,
     },
+    hooks.Style(
+        margin=75,
+        window=20,
+        reduction=100,
+        patience=6,
+        singular_depth=6,
+        correction=50,
+        razoring=True,
+        tabled_leaves=True,
+        few_evasions=True,
+    ),
+    shipped_network("chess"),
 )

@@ -9,6 +9,7 @@ from matchbox.agents.search.bits import compiled, minus, shift_down, signed, swa
 
 FILE_A = 0x0101010101010101
 FILE_H = signed(FILE_A << 7)
+LIGHT_SQUARES = 0x55AA55AA55AA55AA
 
 
 def _walk(square: int, step: tuple[int, int], reach: int = 7, blockers: int = 0) -> int:
@@ -32,8 +33,6 @@ _LEAPS = [(x, y) for x in (-2, -1, 1, 2) for y in (-2, -1, 1, 2) if abs(x) != ab
 KING_ATTACKS = _table(_AROUND, 1)
 KNIGHT_ATTACKS = _table(_LEAPS, 1)
 PAWN_ATTACKS = np.array([_table([(-1, ahead), (1, ahead)], 1) for ahead in (1, -1)])
-AHEAD = np.array([_table([(0, ahead)]) for ahead in (1, -1)])
-"""By colour and square: the rest of the file, as a pawn sees it."""
 
 _FILES = _table([(0, 1), (0, -1)])
 _RISING = _table([(1, 1), (-1, -1)])
@@ -93,3 +92,25 @@ def forward(squares: int, colour: int) -> Any:
 @compiled
 def sideways(squares: int) -> Any:
     return shift_down(squares & ~FILE_A, 1) | (squares & ~FILE_H) << 1
+
+
+@compiled
+def ahead(squares: int, colour: int) -> Any:
+    """The rest of each square's file, as a pawn of `colour` sees it."""
+    squares = (swap_bytes(squares) if colour else squares) << 8
+    for places in (8, 16, 32):
+        squares |= squares << places
+    return swap_bytes(squares) if colour else squares
+
+
+@compiled
+def files(squares: int) -> Any:
+    for places in (32, 16, 8):
+        squares |= shift_down(squares, places)
+    return (squares & 0xFF) * FILE_A
+
+
+@compiled
+def distance(a: int, b: int) -> int:
+    """In a king's moves."""
+    return max(abs((a & 7) - (b & 7)), abs((a >> 3) - (b >> 3)))

@@ -7,11 +7,13 @@ import numpy as np
 from matchbox.agents.chess.node import (
     CASTLING,
     EN_PASSANT,
+    KING,
     PAWN,
     QUEEN,
     attackers,
     decode,
     occupied,
+    piece_on,
 )
 from matchbox.agents.search.bits import compiled, lowest
 from matchbox.agents.search.hooks import Node, Tree
@@ -25,17 +27,26 @@ def gain(tree: Tree, ply: int, move: int) -> Any:
     origin, target, kind = decode(move)
     if kind == CASTLING:
         return 0
-    won = WORTH[PAWN] if kind == EN_PASSANT else WORTH[node.board[target]]
+    won = WORTH[PAWN] if kind == EN_PASSANT else WORTH[piece_on(node, target)]
     if kind == QUEEN:
         won += WORTH[QUEEN] - WORTH[PAWN]
     if won == 0:
         return 0
-    risked = WORTH[node.board[origin]]
+    risked = WORTH[piece_on(node, origin)]
     if risked > won:
         net = won - _recapture(node, target, occupied(node) ^ 1 << origin, node.turn ^ 1, risked)
         if net < 0:
             return net
-    return won - node.board[origin]
+    return won - piece_on(node, origin)
+
+
+def hazard(tree: Tree, ply: int, move: int) -> Any:
+    node = tree.nodes[ply]
+    origin, target, _ = decode(move)
+    piece = piece_on(node, origin)
+    if piece == KING:
+        return 0
+    return _recapture(node, target, occupied(node) ^ 1 << origin, node.turn ^ 1, WORTH[piece])
 
 
 @compiled

@@ -17,8 +17,9 @@ from matchbox.agents.chess.node import (
     encode,
     king_square,
     occupied,
+    piece_on,
 )
-from matchbox.agents.search.bits import compiled, lowest, signed, without_lowest
+from matchbox.agents.search.bits import compiled, inlined, lowest, signed, without_lowest
 from matchbox.agents.search.hooks import Array, Node, Tree
 
 _EVERYWHERE = -1
@@ -46,13 +47,13 @@ def generate(tree: Tree, ply: int, moves: Array, quiet_too: bool) -> int:
         origin = lowest(movers)
         movers = without_lowest(movers)
         allowed = answers & attacks.RAY_THROUGH[king, origin] if pinned >> origin & 1 else answers
-        if node.board[origin] == PAWN:
+        if piece_on(node, origin) == PAWN:
             targets = _pawn_targets(node, origin) & allowed & (wanted | _END_RANKS)
             if targets & _END_RANKS:
                 count = _promotions(origin, targets, quiet_too, moves, count)
                 continue
         else:
-            targets = piece_attacks(node.board[origin], origin, everyone) & allowed & wanted
+            targets = piece_attacks(piece_on(node, origin), origin, everyone) & allowed & wanted
         while targets:
             moves[count] = origin | lowest(targets) << 6
             count += 1
@@ -60,7 +61,7 @@ def generate(tree: Tree, ply: int, moves: Array, quiet_too: bool) -> int:
     return count if node.en_passant == NO_SQUARE else _en_passant(node, king, moves, count)
 
 
-@compiled
+@inlined
 def piece_attacks(piece: int, square: int, blockers: int) -> Any:
     """For a knight, bishop, rook or queen."""
     if piece == KNIGHT:
@@ -74,7 +75,7 @@ def _is_safe(node: Node, square: int, blockers: int) -> bool:
     return not attackers(node, square, blockers) & node.colours[node.turn ^ 1] & blockers
 
 
-@compiled
+@inlined
 def _pinned(node: Node, king: int) -> int:
     other, pieces = node.colours[node.turn ^ 1], node.pieces
     snipers = other & (
@@ -90,7 +91,7 @@ def _pinned(node: Node, king: int) -> int:
     return pinned
 
 
-@compiled
+@inlined
 def _king_moves(node: Node, king: int, wanted: int, moves: Array) -> int:
     targets, count = attacks.KING_ATTACKS[king] & wanted, 0
     while targets:

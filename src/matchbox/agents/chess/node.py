@@ -9,8 +9,18 @@ from typing import Any
 import numpy as np
 
 from matchbox.agents.chess import attacks
-from matchbox.agents.search.bits import compiled, lowest, random_keys, signed, without_lowest
+from matchbox.agents.search.bits import (
+    compiled,
+    copy_record,
+    inlined,
+    lowest,
+    random_keys,
+    signed,
+    without_lowest,
+)
 from matchbox.agents.search.hooks import NODE_FIELDS, Node, Tree
+from matchbox.agents.search.lanes import CELLS
+from matchbox.agents.search.network import SECOND_SIDE
 from matchbox.games.base import Move
 from matchbox.games.chess.state import Bitboards, ChessState
 
@@ -29,7 +39,7 @@ NODE = np.dtype(
         ("castling_rooks", "i8"),
         ("en_passant", "i8"),
         ("checkers", "i8"),
-        ("board", "i1", 64),
+        ("cells", "i1", CELLS),
     ],
     align=True,
 )
@@ -45,9 +55,10 @@ def load(tree: Tree, state: ChessState, seat: int) -> list[int]:
     root = tree.nodes[0]
     root["pieces"] = [0, *map(signed, now.pieces)]
     root["colours"] = [*map(signed, now.colours)]
-    root["board"] = EMPTY
+    root["cells"] = EMPTY
     for piece, squares in enumerate(now.pieces, PAWN):
-        root["board"][_squares(squares)] = piece
+        root["cells"][_squares(squares)] = piece
+    root["cells"][_squares(now.colours[BLACK])] += SECOND_SIDE
     root["key"] = _key(now)
     root["turn"] = now.turn
     root["quiet_plies"] = now.halfmove_clock
@@ -101,11 +112,16 @@ def occupied(node: Node) -> Any:
 
 
 @compiled
+def piece_on(node: Node, square: int) -> Any:
+    return node.cells[square] & (SECOND_SIDE - 1)
+
+
+@compiled
 def king_square(node: Node, colour: int) -> Any:
     return lowest(node.pieces[KING] & node.colours[colour])
 
 
-@compiled
+@inlined
 def attackers(node: Node, square: int, blockers: int) -> Any:
     """The pieces of both colours that attack `square`, if only `blockers` stand in the way."""
     pieces = node.pieces
@@ -131,13 +147,13 @@ def _toggle(node: Node, colour: int, piece: int, square: int) -> None:
     """Put a piece on an empty square, or take it off again."""
     node.pieces[piece] ^= 1 << square
     node.colours[colour] ^= 1 << square
-    node.board[square] ^= piece
+    node.cells[square] ^= piece + SECOND_SIDE * colour
     node.key ^= _PIECE_KEYS[colour, piece, square]
 
 
-@compiled
+@inlined
 def _hand_over(tree: Tree, ply: int) -> Node:
-    tree.nodes[ply + 1] = tree.nodes[ply]
+    copy_record(tree.nodes[ply + 1], tree.nodes[ply])
     node = tree.nodes[ply + 1]
     node.key ^= _TURN_KEY ^ _EN_PASSANT_KEYS[node.en_passant]
     node.turn ^= 1
@@ -149,7 +165,7 @@ def make(tree: Tree, ply: int, move: int) -> None:
     node = _hand_over(tree, ply)
     us, them = node.turn ^ 1, node.turn
     origin, target, kind = decode(move)
-    piece, victim = node.board[origin], node.board[target]
+    piece, victim = piece_on(node, origin), piece_on(node, target)
     node.quiet_plies += 1
     _toggle(node, us, piece, origin)
     if kind == CASTLING:
@@ -181,6 +197,12 @@ def make(tree: Tree, ply: int, move: int) -> None:
 
     node.checkers = attackers(node, king_square(node, them), occupied(node)) & node.colours[us]
     node.forced = node.checkers != 0
+
+
+def gesture(tree: Tree, ply: int, move: int) -> Any:
+    node = tree.nodes[ply]
+    origin, target, _ = decode(move)
+    return (KING * node.turn + piece_on(node, origin) - PAWN) * CELLS + target
 
 
 def make_pass(tree: Tree, ply: int) -> bool:

@@ -15,6 +15,7 @@ from matchbox.agents.chess.node import (
     attackers,
     decode,
     occupied,
+    piece_on,
 )
 from matchbox.agents.search.bits import compiled, without_lowest
 from matchbox.agents.search.hooks import Array, Node, Tree
@@ -34,7 +35,7 @@ def sketch(tree: Tree, ply: int, replies: Array, view: Array) -> None:
         for side in range(2):
             pieces = node.colours[mover ^ side]
             if pieces >> square & 1:
-                view[cell + side] |= 1 << node.board[square] - 1
+                view[cell + side] |= 1 << piece_on(node, square) - 1
             if aimed & pieces & node.pieces[ROOK]:
                 view[cell + side] |= _BY_ROOK
             view[cell + 2] |= _pressure(node, aimed & pieces) << 4 * side
@@ -42,7 +43,7 @@ def sketch(tree: Tree, ply: int, replies: Array, view: Array) -> None:
             view[cell] |= _BESIDE_KING
     for reply in replies:
         origin, target, kind = decode(reply)
-        if node.board[origin] == KING and kind != CASTLING:
+        if piece_on(node, origin) == KING and kind != CASTLING:
             view[3 * (target ^ flip) + 1] |= _KING_MAY_GO
 
 

@@ -1,262 +1,163 @@
-"""Minimax with alpha-beta pruning, in its negamax form.
+"""Minimax with alpha-beta pruning, in its negamax form, as a principal variation search.
 
 Constants in recursive calls are cast to their types. A literal would get a compiled version of
 its own, which crashes when it is loaded from the cache.
 """
 
-import math
 from typing import Any
 
 import numpy as np
-from numba import njit
 
-from matchbox.agents.search import hooks, memory
-from matchbox.agents.search.bits import JIT_OPTIONS, compiled, scramble
-from matchbox.agents.search.hooks import TARGET_BITS, Array, Node, Tree
-from matchbox.agents.search.memory import (
-    AT_LEAST,
-    AT_MOST,
-    DECIDED,
-    EXACT,
-    INFINITY,
-    MAX_PLY,
-    NO_MOVE,
-    ODDS,
-    WIN,
-    Search,
-)
+from matchbox.agents.search import history, hooks, memory, selectivity, transpositions
+from matchbox.agents.search.bits import compiled, inlined
+from matchbox.agents.search.hooks import DECIDED, INFINITY, UNKNOWN, WIN, Array, Tree
+from matchbox.agents.search.memory import MAX_PLY, NO_MOVE, Search
+from matchbox.agents.search.quiescence import quiesce
+from matchbox.agents.search.transpositions import AT_LEAST, AT_MOST, EXACT, MOVE_BITS, Known
 
-_FUTILITY_DEPTH = 6
-_FUTILITY_MARGIN = 85
-"""The most that one more ply is expected to change a score."""
-_PASS_DEPTH = 3
-_REDUCTIONS = np.array(
-    [[int(0.7 + math.log(d) * math.log(n) / 2.3) for n in range(1, 65)] for d in range(1, 65)]
-)
-"""By depth and place in the order: the later a quiet move, the less deeply it is first tried."""
-
-
-@njit(nogil=True, **JIT_OPTIONS)
-def list_root_moves(tree: Tree, searches: Array) -> Any:
-    return hooks.generate(tree, np.int64(0), searches[0].moves[0], np.bool_(True))
-
-
-@njit(nogil=True, **JIT_OPTIONS)
-def search_root(tree: Tree, searches: Array, table: Array, count: int, depth: int) -> int:
-    """One iteration. The best move so far ends up first, even if the search is stopped.
-
-    Moves compete on their score plus their whim. Shifting each window by the whim keeps that as
-    cheap as an ordinary search. Returns the best move's true score, or -INFINITY if none has one.
-    """
-    search = searches[0]
-    search.root_depth = depth
-    root: Any = np.int64(0)
-    moves, whims = search.moves[0], search.whims
-    best_score = best_appeal = -INFINITY
-    for index in range(count):
-        move, whim = moves[index], whims[index]
-        search.path[root] = move
-        hooks.make(tree, root, move)
-        alpha = best_appeal if abs(best_appeal) >= DECIDED else best_appeal - whim
-        score = alpha + 1
-        if index:
-            score = -_negamax(tree, search, table, root + 1, depth - 1, -alpha - 1, -alpha)
-        if score > alpha:
-            score = -_negamax(tree, search, table, root + 1, depth - 1, root - INFINITY, -alpha)
-        if search.stopped:
-            break
-        if score > alpha:
-            best_score = score
-            best_appeal = score if abs(score) >= DECIDED else score + whim
-            memory.extend_line(search, root, move)
-            for place in range(index, 0, -1):
-                moves[place], whims[place] = moves[place - 1], whims[place - 1]
-            moves[0], whims[0] = move, whim
-    return best_score
-
-
-@njit(nogil=True, **JIT_OPTIONS)
-def count_leaves(tree: Tree, searches: Array, ply: int, depth: int) -> Any:
-    """Perft below the node at `ply`."""
-    moves = searches[0].moves[ply]
-    count = hooks.generate(tree, ply, moves, np.bool_(True))
-    if depth == 1:
-        return count
-    leaves = 0
-    for index in range(count):
-        hooks.make(tree, ply, moves[index])
-        leaves += count_leaves(tree, searches, ply + 1, depth - 1)
-    return leaves
-
-
-@njit(nogil=True, **JIT_OPTIONS)
-def descend(tree: Tree, ply: int, move: int) -> None:
-    hooks.make(tree, ply, move)
+_UNGUIDED_DEPTH = 4
+_SINGULAR_MARGIN, _DOUBLY_SINGULAR_MARGIN = 2, 25
 
 
 @compiled
-def _negamax(
-    tree: Tree, search: Search, table: Array, ply: int, depth: int, alpha: int, beta: int
+def negamax(
+    tree: Tree, search: Search, table: Array, ply: int, depth: int, alpha: int, beta: int, cut: bool
 ) -> Any:
-    node = tree.nodes[ply]
-    selective = not search.plain
-    if selective and node.forced and ply <= 2 * search.root_depth:
+    """The score of the node at `ply`. `cut` says that some move is expected to reach beta."""
+    node, barred = tree.nodes[ply], search.barred[ply]
+    selective, whole = not search.plain, barred == NO_MOVE
+    if selective and whole and node.forced and ply <= 2 * search.root_depth:
         depth += 1
     if (depth <= 0 and selective) or ply >= MAX_PLY:
-        return _quiesce(tree, search, ply, alpha, beta)
-    if _enter(tree, search, ply):
-        return 0
+        return quiesce(tree, search, table, ply, alpha, beta)
+    verdict = memory.enter(tree, search, ply)
+    if verdict != UNKNOWN:
+        return verdict
+    if alpha >= WIN - ply:
+        return alpha  # A quicker win has been found already.
 
     scouting = selective and beta - alpha == 1
-    entry = memory.probe(table, node.key)
-    first = NO_MOVE
-    if memory.holds(entry, node.key):
-        first = entry.move
-        known = memory.shift_win(int(entry.score), -ply)
-        if scouting and entry.depth >= depth and _settles(entry.bound, known, beta):
-            return known
-    elif selective and depth >= 4:
+    known = transpositions.recall(table, node.key, ply)
+    if scouting and whole and known.depth >= depth and transpositions.settles(known, beta):
+        return known.score
+    if selective and depth >= _UNGUIDED_DEPTH and known.move == NO_MOVE:
         depth -= 1  # With no move to try first, a full-depth search here is poor value.
 
-    standing = search.standing[ply] = hooks.evaluate(tree, ply)
-    prunable = scouting and not node.forced and abs(beta) < DECIDED
-    if prunable and depth <= _FUTILITY_DEPTH and standing - _FUTILITY_MARGIN * depth >= beta:
-        return standing
-    # A side that stays ahead even after passing needs no full search.
-    if prunable and depth >= _PASS_DEPTH and standing >= beta and hooks.make_pass(tree, ply):
-        shallower = depth - _PASS_DEPTH - 1 - depth // 4
-        if -_negamax(tree, search, table, ply + 1, shallower, -beta, -alpha) >= beta:
-            return beta
+    evaluation, standing, improving = _take_stock(tree, search, ply, known)
+    if scouting and whole and not node.forced and abs(beta) < DECIDED:
+        hope = known.score if transpositions.settles(known, standing) else standing
+        lead = hope - beta
+        if selectivity.is_far_ahead(search, depth, lead, improving):
+            return hope if hope >= DECIDED else beta + lead // 2
+        if selectivity.is_far_behind(search, depth, -lead):
+            score = quiesce(tree, search, table, ply, alpha, beta)
+            if score <= alpha:
+                return score
+        # A side that stays ahead even after passing needs no full search.
+        if selectivity.may_pass(depth, lead) and memory.descend_by_passing(tree, search, ply):
+            rest = selectivity.depth_after_pass(search, depth, lead)
+            score = -negamax(tree, search, table, ply + 1, rest, -beta, -alpha, not cut)
+            if score >= beta:
+                return score if score < DECIDED else beta
+
+    # The table's move is searched deeper if no other comes close to it.
+    extension = 0
+    if selective and whole and selectivity.may_be_singular(search, ply, depth, known):
+        close = known.score - _SINGULAR_MARGIN * depth
+        search.barred[ply] = known.move
+        score = negamax(tree, search, table, ply, (depth - 1) // 2, close - 1, close, cut)
+        search.barred[ply], search.line_lengths[ply] = NO_MOVE, 0
+        if score < close:
+            extension = 1 + (scouting and score < close - _DOUBLY_SINGULAR_MARGIN)
+        elif scouting and close >= beta:
+            return close  # Two moves reach beta.
+        elif known.score >= beta:
+            extension = -1
 
     count = hooks.generate(tree, ply, search.moves[ply], np.bool_(True))
     if count == 0:
         return hooks.stuck_result(tree, ply) * (WIN - ply)
     if depth <= 0:
         return hooks.material(tree, ply)
-    memory.rank_moves(tree, search, ply, count, first)
 
-    improving = ply > 2 and standing > search.standing[ply - 2]
+    led = history.lead_with(search, ply, count, known.move)
     best, best_move = -INFINITY, NO_MOVE
     for index in range(count):
-        move = memory.next_move(search, ply, index, count)
-        if _overlooks(search, node, ply, move):
+        move = history.next_move(tree, search, ply, index, led, count)
+        rank = search.ranks[ply, index]
+        search.ranks[ply, index] = history.SKIPPED
+        if move & MOVE_BITS == barred or memory.overlooks(search, node, ply, move):
             continue
-        search.path[ply] = move
-        hooks.make(tree, ply, move)
-        late = (
-            selective
-            and best > -DECIDED
-            and memory.is_ordinary(search.ranks[ply, index])
-            and not (node.forced or tree.nodes[ply + 1].forced)
-        )
-        if late and prunable and _is_futile(depth, index, alpha - standing, improving):
+        late = selective and best > -DECIDED and not node.forced
+        prunable = late and scouting and history.is_ordinary(rank)
+        if prunable and selectivity.is_too_late(search, depth, index, improving):
+            break
+        if prunable and selectivity.loses_too_much(tree, ply, move, rank, depth):
             continue
+        memory.descend(tree, search, ply, move)
+        child = tree.nodes[ply + 1]
+        calm = history.is_quiet(rank) and not child.forced
+        if prunable and calm and selectivity.is_futile(search, depth, alpha - standing):
+            continue
+        transpositions.warm(table, child.key)
+        search.ranks[ply, index] = rank
 
+        rest = depth - 1 + (extension if index < led else 0)
         score = alpha + 1
         if best > -INFINITY:
-            cut = _reduction(depth, index, scouting) if late else 0
-            score = -_negamax(tree, search, table, ply + 1, depth - 1 - cut, -alpha - 1, -alpha)
-            if cut and score > alpha:
-                score = -_negamax(tree, search, table, ply + 1, depth - 1, -alpha - 1, -alpha)
+            less = 0
+            if late and (rank < 0 or history.is_quiet(rank)):
+                doubts = int(cut) + int(not improving) - int(not scouting) - child.forced
+                less = selectivity.reduction(search, depth, index, rank, doubts)
+            refutable = less > 0 or not cut
+            score = -negamax(
+                tree, search, table, ply + 1, rest - less, -alpha - 1, -alpha, refutable
+            )
+            if less and score > alpha:
+                score = -negamax(tree, search, table, ply + 1, rest, -alpha - 1, -alpha, not cut)
         if best == -INFINITY or alpha < score < beta:
-            score = -_negamax(tree, search, table, ply + 1, depth - 1, -beta, -alpha)
+            score = -negamax(
+                tree, search, table, ply + 1, rest, -beta, -alpha, scouting and not cut
+            )
         if search.stopped:
             return 0
 
         best = max(best, score)
         if score > alpha:
             alpha, best_move = score, move
-            memory.extend_line(search, ply, move)
+            if not scouting:
+                memory.extend_line(search, ply, move)
         if score >= beta:
             if hooks.gain(tree, ply, move) == 0:
-                memory.reward_cutoff(search, ply, node.turn, index, depth)
+                history.reward_cutoff(tree, search, ply, index, depth)
             break
 
     if best == -INFINITY:
-        return standing  # Every move was overlooked.
-    bound = AT_LEAST if best >= beta else AT_MOST if best_move == NO_MOVE else EXACT
-    memory.store(table, node.key, depth, memory.shift_win(best, ply), bound, best_move)
+        return hooks.evaluate(tree, ply) if whole else alpha  # Every move was left out.
+    if whole:
+        bound = AT_LEAST if best >= beta else AT_MOST if best_move == NO_MOVE else EXACT
+        _learn(tree, search, table, ply, Known(best_move, best, evaluation, depth, bound), standing)
     return best
 
 
-@compiled
-def _quiesce(tree: Tree, search: Search, ply: int, alpha: int, beta: int) -> Any:
-    """Play out captures and forced moves, so that no score is taken in mid-exchange."""
-    node = tree.nodes[ply]
-    if _enter(tree, search, ply):
-        return 0
-    if ply >= MAX_PLY:
-        return hooks.evaluate(tree, ply)
-    best = -INFINITY
-    if not node.forced:
-        best = hooks.evaluate(tree, ply)
-        if best >= beta:
-            return best
-    count = hooks.generate(tree, ply, search.moves[ply], node.forced != 0)
-    if count == 0 and node.forced:
-        return hooks.stuck_result(tree, ply) * (WIN - ply)
-    memory.rank_moves(tree, search, ply, count, NO_MOVE)
-    for index in range(count):
-        move = memory.next_move(search, ply, index, count)
-        if best > -DECIDED and memory.is_losing(search.ranks[ply, index]):
-            break
-        if _overlooks(search, node, ply, move):
-            continue
-        search.path[ply] = move
-        hooks.make(tree, ply, move)
-        best = max(best, -_quiesce(tree, search, ply + 1, -beta, -max(alpha, best)))
-        if best >= beta:
-            break
-    return hooks.evaluate(tree, ply) if best == -INFINITY else best
+@inlined
+def _take_stock(tree: Tree, search: Search, ply: int, known: Known) -> tuple[int, int, bool]:
+    """The evaluation, the same corrected, and whether that has risen since this side last moved."""
+    search.killers[ply + 1, 0] = search.killers[ply + 1, 1] = NO_MOVE
+    earlier = search.standing[ply - 2] if ply >= 2 else -INFINITY
+    if tree.nodes[ply].forced or search.plain:
+        search.standing[ply] = earlier
+        return UNKNOWN, -INFINITY, False
+    evaluation = memory.evaluation(tree, ply, known.evaluation)
+    standing = search.standing[ply] = history.corrected(tree, search, ply, evaluation)
+    return evaluation, standing, standing > earlier
 
 
-@compiled
-def _enter(tree: Tree, search: Search, ply: int) -> Any:
-    """Count a node, and say whether it needs no search: a draw, or the budget is spent."""
-    node = tree.nodes[ply]
-    search.nodes += 1
-    if search.nodes >= search.node_limit:
-        search.stopped = True
-    search.line_lengths[ply] = 0
-    search.keys[search.past + ply] = node.key
-    return (
-        search.stopped != 0
-        or memory.repeats(search, ply, node.quiet_plies)
-        or hooks.is_drawn(tree, ply)
-    )
-
-
-@compiled
-def _settles(bound: int, score: int, beta: int) -> bool:
-    return bound == EXACT or bound == (AT_LEAST if score >= beta else AT_MOST)
-
-
-@compiled
-def _overlooks(search: Search, node: Node, ply: int, move: int) -> Any:
-    """A blind spot that stays put for the whole of one decision, as a person's does.
-
-    A forced reply, or taking the piece that just moved, is missed only by two slips in a row.
-    """
-    if not search.oversight:
-        return False
-    chance = search.oversight
-    if node.forced or (move ^ search.path[ply - 1]) & TARGET_BITS == 0:
-        chance = chance * chance // ODDS
-    return scramble(node.key ^ search.salt ^ move) & (ODDS - 1) < chance
-
-
-@compiled
-def _is_futile(depth: int, index: int, deficit: int, improving: bool) -> bool:
-    """Whether a quiet move comes too late in the order, or too far behind, to matter."""
-    patience = 3 + depth * depth * (2 if improving else 1)
-    return depth <= _FUTILITY_DEPTH and (
-        index > patience or deficit > _FUTILITY_MARGIN * (depth + 1)
-    )
-
-
-@compiled
-def _reduction(depth: int, index: int, scouting: bool) -> Any:
-    if depth < 3 or index < 2:
-        return 0
-    cut = _REDUCTIONS[min(depth, 63), min(index, 63)] - (0 if scouting else 1)
-    return max(0, min(cut, depth - 2))
+@inlined
+def _learn(tree: Tree, search: Search, table: Array, ply: int, found: Known, standing: int) -> None:
+    transpositions.store(table, tree.nodes[ply].key, ply, search.age, found)
+    # A capture's gain is no error of the evaluation, which is never asked to foresee one.
+    quiet = found.move == NO_MOVE or hooks.gain(tree, ply, found.move) == 0
+    judged = search.correction and found.evaluation != UNKNOWN
+    if judged and quiet and transpositions.settles(found, standing):
+        history.note_error(tree, search, ply, found.score - standing, found.depth)

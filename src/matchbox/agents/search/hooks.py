@@ -7,7 +7,8 @@ passing functions as arguments, this can be cached on disk.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from numba.extending import overload
 
@@ -30,17 +31,51 @@ MAX_MOVES = 256
 SQUARE_PAIRS = 4096
 """A move's low twelve bits say where it goes from and to, which is what ordering remembers."""
 TARGET_BITS = 63 << 6
+GESTURES = 768
+
+WIN = 30_000
+DECIDED = WIN - 1000
+"""Scores beyond this are forced wins, less one for each ply that they take."""
+INFINITY = WIN + 1
+UNKNOWN = WIN + 2
+
+
+class Style(NamedTuple):
+    """How selective the search is in a game. Each default turns its technique off."""
+
+    margin: int
+    """The most that one more ply is expected to change a score."""
+    window: int = 0
+    """How far from the last iteration's score the next one first looks."""
+    reduction: int = 0
+    """How much less deeply late moves are searched, as a percentage of the usual."""
+    patience: int = 2 * MAX_MOVES
+    """Next to the leaves, about how many moves are tried before the quiet ones are given up."""
+    singular_depth: int = WIN
+    """From this depth, a move that is far better than the rest is searched deeper."""
+    correction: int = 0
+    """How much weight the evaluation's recent errors get."""
+    razoring: bool = False
+    """Near the leaves, a side that is far behind tries only captures."""
+    tabled_leaves: bool = False
+    """Quiescence uses the table too, which pays where it has much to do."""
+    few_evasions: bool = False
+    """Quiescence tries no more quiet answers to a threat once one does not lose outright."""
 
 
 @dataclass(frozen=True)
 class Engine:
     tree_class: type[Tree]
-    node_type: Any
+    plant: Callable[[int, Path | None], Tree]
+    """A tree of so many nodes, with the network in a file. With none it can only make moves."""
     load: Callable[[Tree, Any, int], Sequence[int]]
     """Write a state and a seat into node 0, and return the keys of the positions before it."""
     move_code: Callable[[Any, int], Move]
     """The referee's code for a move that arises from a state."""
     hooks: dict[Callable[..., Any], Callable[..., Any]]
+    style: Style
+    network: Path | None = None
+    """The one that is shipped."""
 
     def __post_init__(self) -> None:
         _IMPLEMENTATIONS[self.tree_class] = self.hooks
@@ -88,13 +123,28 @@ def gain(tree: Tree, ply: int, move: int) -> Any:
 
 
 @_hook
+def hazard(tree: Tree, ply: int, move: int) -> Any:
+    """The material that a quiet move gives away, where that is plain without a search."""
+
+
+@_hook
+def gesture(tree: Tree, ply: int, move: int) -> Any:
+    """For ordering: a number below GESTURES, for what sort of piece goes where."""
+
+
+@_hook
+def patterns(tree: Tree, ply: int) -> Any:
+    """Three words, each shared by positions that the evaluation may misjudge in the same way."""
+
+
+@_hook
 def sketch(tree: Tree, ply: int, replies: Array, view: Array) -> Any:
     """For the learners: draw the position in a blank view, as the side that just moved sees it."""
 
 
 @_hook
-def is_drawn(tree: Tree, ply: int) -> Any:
-    """Whether a rule other than repetition has drawn the game."""
+def verdict(tree: Tree, ply: int, tables: bool) -> Any:
+    """The score, if endgame `tables` or a rule other than repetition settle it, or else UNKNOWN."""
 
 
 @_hook

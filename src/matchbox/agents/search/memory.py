@@ -1,91 +1,97 @@
-"""What a search remembers: scores of positions, good quiet moves and the path so far."""
+"""A search's working memory, and the line that it is on."""
 
 from typing import Any
 
 import numpy as np
 
 from matchbox.agents.search import hooks
-from matchbox.agents.search.bits import compiled
-from matchbox.agents.search.hooks import MAX_MOVES, SQUARE_PAIRS, Array, Tree
+from matchbox.agents.search.bits import compiled, inlined, scramble
+from matchbox.agents.search.hooks import (
+    GESTURES,
+    MAX_MOVES,
+    SQUARE_PAIRS,
+    TARGET_BITS,
+    UNKNOWN,
+    Node,
+    Style,
+    Tree,
+)
 
 MAX_PLY = 120
 MAX_PAST = 128
 """No game's draw rule lets a run of reversible plies get longer."""
 
-WIN = 30_000
-DECIDED = WIN - 2 * MAX_PLY
-"""Scores beyond this are forced wins, less one for each ply that they take."""
-INFINITY = WIN + 1
-
 NO_MOVE = -1
 ODDS = 1 << 16
-EXACT, AT_LEAST, AT_MOST = 1, 2, 3
+AGES = 256
+PATTERNS, PATTERN_SLOTS = 3, 4096
 
-ENTRY = np.dtype(
-    [("check", "i4"), ("score", "i2"), ("depth", "i1"), ("bound", "i1"), ("move", "i8")], align=True
-)
 SEARCH = np.dtype(
     [
         ("stopped", "i8"),  # Another thread may set this.
         ("nodes", "i8"),
         ("node_limit", "i8"),
         ("root_depth", "i8"),
+        ("best_effort", "i8"),  # The nodes spent on the best root move, in this iteration.
+        ("age", "i8"),  # Counts decisions, so that the table can let go of old ones.
         ("plain", "i8"),  # Exact minimax on material, to a fixed depth.
+        ("tables", "i8"),  # Endgame tables may be used.
+        ("whimsical", "i8"),
         ("oversight", "i8"),  # Out of ODDS.
         ("salt", "i8"),
+        *((name, "i8") for name in Style._fields),
         ("past", "i8"),  # How many of `keys` come before the root.
         ("keys", "i8", MAX_PAST + MAX_PLY + 1),
         ("path", "i8", MAX_PLY + 1),  # The move made at each ply.
+        ("gestures", "i8", MAX_PLY + 3),  # Of those moves, after two blanks.
         ("standing", "i8", MAX_PLY + 1),  # Each ply's static evaluation.
-        ("moves", "i8", (MAX_PLY + 1, MAX_MOVES)),
-        ("ranks", "i8", (MAX_PLY + 1, MAX_MOVES)),
-        ("whims", "i8", MAX_MOVES),  # A bonus for each root move.
-        ("killers", "i8", (MAX_PLY + 1, 2)),
-        ("history", "i8", (2, SQUARE_PAIRS)),
-        ("lines", "i8", (MAX_PLY + 2, MAX_PLY + 2)),
+        ("barred", "i8", MAX_PLY + 1),  # A move left out, to see how the others do without it.
+        ("killers", "i8", (MAX_PLY + 2, 2)),
         ("line_lengths", "i8", MAX_PLY + 2),
+        ("whims", "i8", MAX_MOVES),  # A bonus for each root move.
+        ("moves", "i8", (MAX_PLY + 1, MAX_MOVES)),
+        ("ranks", "i4", (MAX_PLY + 1, MAX_MOVES)),
+        ("lines", "i8", (MAX_PLY + 2, MAX_PLY + 2)),
+        ("history", "i2", (2, SQUARE_PAIRS)),
+        ("sequels", "i2", (GESTURES, GESTURES)),  # History, by an earlier move.
+        ("corrections", "i2", (2, PATTERNS, PATTERN_SLOTS)),
     ],
     align=True,
 )
 type Search = Any
 
-_HISTORY_LIMIT = 16_384
-_KILLER_RANK = 2 * _HISTORY_LIMIT
-_GAIN_RANK = 4 * _HISTORY_LIMIT
-_TABLE_RANK = 1 << 40
+
+@inlined
+def enter(tree: Tree, search: Search, ply: int) -> Any:
+    """Count a node. Returns UNKNOWN, or a score if it needs no search or the budget is spent."""
+    node = tree.nodes[ply]
+    search.nodes += 1
+    if search.nodes >= search.node_limit:
+        search.stopped = True
+    search.line_lengths[ply] = 0
+    search.keys[search.past + ply] = node.key
+    if search.stopped or repeats(search, ply, node.quiet_plies):
+        return 0
+    return hooks.verdict(tree, ply, search.tables != 0)
 
 
 @compiled
-def probe(table: Array, key: int) -> Any:
-    """The slot for `key`, which `holds` it or something else. The size is a power of two."""
-    return table[key & (len(table) - 1)]
+def descend(tree: Tree, search: Search, ply: int, move: int) -> None:
+    search.path[ply] = move
+    search.gestures[ply + 2] = hooks.gesture(tree, ply, move)
+    hooks.make(tree, ply, move)
 
 
 @compiled
-def holds(entry: Any, key: int) -> Any:
-    return entry.bound != 0 and entry.check == key >> 32
+def descend_by_passing(tree: Tree, search: Search, ply: int) -> Any:
+    """Returns whether a pass was made. Two in a row would prove nothing."""
+    search.path[ply], search.gestures[ply + 2] = NO_MOVE, 0
+    return search.path[ply - 1] != NO_MOVE and hooks.make_pass(tree, ply)
 
 
 @compiled
-def shift_win(score: int, plies: int) -> int:
-    """The table counts a win from its own position, and the search from the root."""
-    if score >= DECIDED:
-        return score + plies
-    return score - plies if score <= -DECIDED else score
-
-
-@compiled
-def store(table: Array, key: int, depth: int, score: int, bound: int, move: int) -> None:
-    entry = probe(table, key)
-    same = holds(entry, key)
-    if same and bound != EXACT and depth + 3 < entry.depth:
-        return
-    if move != NO_MOVE or not same:
-        entry.move = move
-    entry.check = key >> 32
-    entry.score = score
-    entry.depth = depth
-    entry.bound = bound
+def evaluation(tree: Tree, ply: int, remembered: int) -> Any:
+    return hooks.evaluate(tree, ply) if remembered == UNKNOWN else remembered
 
 
 @compiled
@@ -102,61 +108,17 @@ def repeats(search: Search, ply: int, quiet_plies: int) -> bool:
 
 
 @compiled
-def rank_moves(tree: Tree, search: Search, ply: int, count: int, first: int) -> None:
-    """`first`, winning captures, killers, quiet moves by their history, then losing captures."""
-    turn = tree.nodes[ply].turn
-    for index in range(count):
-        move = search.moves[ply, index]
-        gain = hooks.gain(tree, ply, move)
-        if move == first:
-            rank = _TABLE_RANK
-        elif gain:
-            rank = gain + (_GAIN_RANK if gain > 0 else -_GAIN_RANK)
-        elif move == search.killers[ply, 0]:
-            rank = _KILLER_RANK + 1
-        elif move == search.killers[ply, 1]:
-            rank = _KILLER_RANK
-        else:
-            rank = search.history[turn, move & (SQUARE_PAIRS - 1)]
-        search.ranks[ply, index] = rank
+def overlooks(search: Search, node: Node, ply: int, move: int) -> Any:
+    """A blind spot that stays put for the whole of one decision, as a person's does.
 
-
-@compiled
-def is_ordinary(rank: int) -> bool:
-    return rank < _KILLER_RANK
-
-
-@compiled
-def is_losing(rank: int) -> bool:
-    return rank < -_GAIN_RANK
-
-
-@compiled
-def next_move(search: Search, ply: int, index: int, count: int) -> Any:
-    """Bring the best-ranked remaining move to `index`. Most nodes never need a full sort."""
-    moves, ranks = search.moves[ply], search.ranks[ply]
-    best = index
-    for other in range(index + 1, count):
-        if ranks[other] > ranks[best]:
-            best = other
-    moves[index], moves[best] = moves[best], moves[index]
-    ranks[index], ranks[best] = ranks[best], ranks[index]
-    return moves[index]
-
-
-@compiled
-def reward_cutoff(search: Search, ply: int, turn: int, index: int, depth: int) -> None:
-    """Promote the quiet move at `index`, and demote the quiet moves that were tried before it."""
-    move = search.moves[ply, index]
-    if move != search.killers[ply, 0]:
-        search.killers[ply, 1] = search.killers[ply, 0]
-        search.killers[ply, 0] = move
-    bonus = min(24 * depth * depth, _HISTORY_LIMIT // 8)
-    for tried in range(index + 1):
-        if tried == index or abs(search.ranks[ply, tried]) < _GAIN_RANK:
-            slot = search.moves[ply, tried] & (SQUARE_PAIRS - 1)
-            fade = search.history[turn, slot] * bonus // _HISTORY_LIMIT
-            search.history[turn, slot] += (bonus if tried == index else -bonus) - fade
+    A forced reply, or taking the piece that just moved, is missed only by two slips in a row.
+    """
+    if not search.oversight:
+        return False
+    chance = search.oversight
+    if node.forced or (move ^ search.path[ply - 1]) & TARGET_BITS == 0:
+        chance = chance * chance // ODDS
+    return scramble(node.key ^ search.salt ^ move) & (ODDS - 1) < chance
 
 
 @compiled

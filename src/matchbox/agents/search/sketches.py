@@ -31,7 +31,7 @@ class Sketches(NamedTuple):
 class Sketcher:
     def __init__(self, engine: Engine, view_size: int) -> None:
         self._engine = engine
-        self._tree = engine.tree_class(np.zeros(2, engine.node_type))
+        self._tree = engine.plant(2, None)
         self._moves = np.zeros((2, MAX_MOVES), np.int64)
         self._views = np.zeros((MAX_MOVES, view_size), np.uint8)
 

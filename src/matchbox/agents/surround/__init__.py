@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from matchbox.agents.search import hooks
 from matchbox.agents.surround import evaluation, node, sketch
 
@@ -12,7 +14,7 @@ class SurroundTree(NamedTuple):
 
 SURROUND = hooks.Engine(
     SurroundTree,
-    node.NODE,
+    lambda plies, network: SurroundTree(np.zeros(plies, node.NODE)),
     node.load,
     node.move_code,
     {
@@ -20,10 +22,14 @@ SURROUND = hooks.Engine(
         hooks.make: node.make,
         hooks.make_pass: node.never,
         hooks.gain: node.no_gain,
-        hooks.is_drawn: node.never,
+        hooks.hazard: node.no_gain,
+        hooks.gesture: node.gesture,
+        hooks.patterns: node.no_patterns,
+        hooks.verdict: node.no_verdict,
         hooks.stuck_result: node.stuck_result,
         hooks.evaluate: evaluation.evaluate,
         hooks.material: node.nothing,
         hooks.sketch: sketch.sketch,
     },
+    hooks.Style(margin=85),
 )

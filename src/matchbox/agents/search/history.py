@@ -1,0 +1,141 @@
+"""What a search learns as it goes: which moves to try first, and where the evaluation errs.
+
+A loop that plainly starts at 0 or above spares numba a test for a negative index at each step.
+"""
+
+from typing import Any
+
+from matchbox.agents.search import hooks
+from matchbox.agents.search.bits import compiled, inlined, shift_down
+from matchbox.agents.search.hooks import SQUARE_PAIRS, Array, Tree
+from matchbox.agents.search.memory import NO_MOVE, PATTERN_SLOTS, PATTERNS, Search
+from matchbox.agents.search.transpositions import MOVE_BITS
+
+LIMIT = 16_384
+"""No entry of a history goes beyond this."""
+_KILLER_RANK = 4 * LIMIT
+_GAIN_RANK = 8 * LIMIT
+SKIPPED = -(1 << 30)
+"""Replaces the rank of a move that was not searched, which so takes no blame."""
+
+_REWARD_A_PLY, _LARGEST_REWARD = 280, 2200
+_CORRECTION_UNIT = 256 * 100
+_GOLDEN = 0x61C8864680B583EB
+
+
+@compiled
+def lead_with(search: Search, ply: int, count: int, first: int) -> int:
+    """Put the table's move in front, and return how many moves that settles: 1, or 0.
+
+    It often ends the node's search, and then the others are never ranked.
+    """
+    if first != NO_MOVE:
+        moves = search.moves[ply]
+        for index in range(count):
+            if moves[index] & MOVE_BITS == first:
+                moves[0], moves[index] = moves[index], moves[0]
+                search.ranks[ply, 0] = _KILLER_RANK
+                return 1
+    return 0
+
+
+@inlined
+def next_move(tree: Tree, search: Search, ply: int, index: int, led: Any, count: int) -> Any:
+    """Bring the best remaining move to `index`. Most nodes never need a full sort."""
+    moves, ranks = search.moves[ply], search.ranks[ply]
+    if index < led:
+        return moves[index]
+    if index == led:
+        _rank_moves(tree, search, ply, led, count)
+    # With the place packed below the rank, a maximum finds both, and it needs no branch.
+    packed = SKIPPED << 8
+    for other in range(max(index, 0), count):
+        packed = max(packed, ranks[other] << 8 | 255 - other)
+    best = 255 - (packed & 255)
+    moves[index], moves[best] = moves[best], moves[index]
+    ranks[index], ranks[best] = ranks[best], ranks[index]
+    return moves[index]
+
+
+@compiled
+def _rank_moves(tree: Tree, search: Search, ply: int, start: int, count: int) -> None:
+    """Winning captures, killers, quiet moves by their history, then losing captures."""
+    history = search.history[tree.nodes[ply].turn]
+    replies = search.sequels[search.gestures[ply + 1]]
+    follow_ups = search.sequels[search.gestures[ply]]
+    moves, ranks, killers = search.moves[ply], search.ranks[ply], search.killers[ply]
+    for index in range(max(start, 0), count):
+        move = moves[index]
+        gain = hooks.gain(tree, ply, move)
+        if gain:
+            rank = gain + (_GAIN_RANK if gain > 0 else -_GAIN_RANK)
+        elif move == killers[0] or move == killers[1]:
+            rank = _KILLER_RANK + (move == killers[0])
+        else:
+            gesture = hooks.gesture(tree, ply, move)
+            rank = history[move & (SQUARE_PAIRS - 1)] + replies[gesture] + follow_ups[gesture]
+        ranks[index] = rank
+
+
+@compiled
+def is_ordinary(rank: int) -> bool:
+    return rank < _KILLER_RANK
+
+
+@compiled
+def is_quiet(rank: int) -> bool:
+    return abs(rank) < _GAIN_RANK
+
+
+@compiled
+def gain_of(rank: int) -> int:
+    """For a move that is not quiet."""
+    return rank - _GAIN_RANK if rank > 0 else rank + _GAIN_RANK
+
+
+@compiled
+def reward_cutoff(tree: Tree, search: Search, ply: int, index: int, depth: int) -> None:
+    """Promote the quiet move at `index`, and demote the quiet moves that were tried before it."""
+    moves, killers = search.moves[ply], search.killers[ply]
+    if moves[index] != killers[0]:
+        killers[0], killers[1] = moves[index], killers[0]
+    reward = min(_REWARD_A_PLY * depth - _REWARD_A_PLY // 2, _LARGEST_REWARD)
+    for tried in range(index + 1):
+        move = moves[tried]
+        if is_quiet(search.ranks[ply, tried]) and (tried or not hooks.gain(tree, ply, move)):
+            change = reward if tried == index else -reward
+            _nudge(search.history[tree.nodes[ply].turn], move & (SQUARE_PAIRS - 1), change)
+            for earlier in range(ply, ply + 2):
+                sequels = search.sequels[search.gestures[earlier]]
+                _nudge(sequels, hooks.gesture(tree, ply, move), change)
+
+
+@compiled
+def corrected(tree: Tree, search: Search, ply: int, evaluation: int) -> Any:
+    """Allow for how far the evaluation has been out in positions that share a pattern."""
+    if not search.correction:
+        return evaluation
+    corrections, patterns = search.corrections[tree.nodes[ply].turn], hooks.patterns(tree, ply)
+    error = 0
+    for kind in range(PATTERNS):
+        error += corrections[kind, _pattern_slot(patterns[kind])]
+    return evaluation + error * search.correction // _CORRECTION_UNIT
+
+
+@compiled
+def note_error(tree: Tree, search: Search, ply: int, error: int, depth: int) -> None:
+    corrections, patterns = search.corrections[tree.nodes[ply].turn], hooks.patterns(tree, ply)
+    change = max(-LIMIT // 4, min(2 * error * depth, LIMIT // 4))
+    for kind in range(PATTERNS):
+        _nudge(corrections[kind], _pattern_slot(patterns[kind]), change)
+
+
+@compiled
+def _pattern_slot(pattern: int) -> Any:
+    return shift_down((pattern ^ shift_down(pattern, 32)) * _GOLDEN, 52) & (PATTERN_SLOTS - 1)
+
+
+@compiled
+def _nudge(history: Array, slot: int, change: int) -> None:
+    """The nearer an entry is to the limit, the less it moves towards it."""
+    history[slot] += change - history[slot] * abs(change) // LIMIT
