@@ -72,3 +72,14 @@ async def test_watching(server, options, says):
 )
 async def test_a_show_that_cannot_be_put_on_is_refused_in_private(server, options, says):
     assert says in private(await server.slash(server.ann, "watch", **options)).content
+
+
+async def test_a_review_leads_from_the_graph_to_a_mistake_and_a_second_try(server):
+    await server.pair()
+    await server.type_moves(["f3", "e5", "g4", "Qh4"])
+    summary = private(await server.tap(server.ann, "Review"))
+    assert "accuracy" in summary.content and summary.attachments[0].filename == "evaluation.png"
+    page = (await server.tap(server.ann, "2. g4??", on=summary)).response.message
+    assert "to 0%" in page.content and page.attachments[0].filename == "board.png"
+    await server.tap(server.ann, "Try again", on=page)
+    assert "casual" in server.board().content and "**Ann** to move" in server.board().content

@@ -34,6 +34,10 @@ class WorkerFailed(Exception):
     """The worker died, stalled or could not start. It is replaced, and the job can be retried."""
 
 
+def _nothing() -> None:
+    pass
+
+
 class _Worker:
     """One process in an executor of its own, so that killing it disturbs no other job."""
 
@@ -52,9 +56,9 @@ class _Worker:
 
 
 class Pool:
-    def __init__(self, size: int, warm_up: Callable[[], None] = worker.warm_up) -> None:
+    def __init__(self, size: int, warm_up: Callable[[], None] | None = worker.warm_up) -> None:
         self._size = size
-        self._warm_up = warm_up
+        self._warm_up = warm_up or _nothing
         self._workers: list[_Worker] = []
         self._idle: list[_Worker] = []
         self._waiting: list[tuple[Priority, int, asyncio.Future[_Worker]]] = []

@@ -11,6 +11,7 @@ from matchbox.bot.tournaments.card import standings_button
 from matchbox.games.arcade.machine import CONTEST_LIVES, CONTEST_TAPS
 from matchbox.games.base import Picture
 from matchbox.services.reasons import LATEST
+from matchbox.services.reviews import is_reviewable
 from matchbox.services.runs import Screen
 from matchbox.services.views import Player, Status, Summary
 
@@ -38,6 +39,7 @@ def afterwards(match: Summary, export_label: str) -> list[Item]:
         return [_onward(match)]
     return [
         _onward(match),
+        *([Action.REVIEW.button("Review", match.id)] if is_reviewable(match) else []),
         Action.EXPORT.button(export_label, match.id),
         *([why_button(match)] if match.has_agent else []),
     ]

@@ -40,6 +40,10 @@ class Action(StrEnum):
     RESIGN = auto()
     HINT = auto()
     WHY = auto()
+    REVIEW = auto()
+    TURNING_POINT = auto()
+    TRY_AGAIN = auto()
+    EXPORT_ANNOTATED = auto()
     BRING = auto()
     EXPORT = auto()
     RUN = auto()
@@ -91,8 +95,8 @@ class Action(StrEnum):
         )
 
 
-def in_rows(buttons: list[Item]) -> list[list[Item]]:
-    return [buttons[start : start + ROW_WIDTH] for start in range(0, len(buttons), ROW_WIDTH)]
+def in_rows(buttons: list[Item], width: int = ROW_WIDTH) -> list[list[Item]]:
+    return [buttons[start : start + width] for start in range(0, len(buttons), width)]
 
 
 def layout(rows: Iterable[Iterable[Item]]) -> discord.ui.View:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import islice
+from typing import Any
 
 from sqlalchemy import Select, bindparam, delete, exists, func, select
 from sqlalchemy.orm import aliased, defer
 
 from matchbox.db.database import Tx
-from matchbox.db.models import Match, Member, Move, Seat, Status
+from matchbox.db.models import Match, Member, Move, Review, Seat, Status
 
 _IDS_PER_QUERY = 500
 
@@ -128,17 +129,20 @@ async def episodes_given(tx: Tx, member_id: int, game: str, since: float) -> int
     return await tx.scalar(given.with_only_columns(func.count(Match.id))) or 0
 
 
-async def rated_match_awaiting(
-    tx: Tx, member_ids: Collection[int], like: Match, keys: Collection[str], from_ply: int
-) -> int | None:
-    """A match with stakes, besides `like`, where one of these members is due in one of `keys`."""
-    return await tx.scalar(
-        select(Match.id)
+async def positions_due(
+    tx: Tx, member_ids: Collection[int], from_ply: int
+) -> list[tuple[int, str, str | None]]:
+    """The id, game and position of each match with stakes in which one of these members is due."""
+    rows = await tx.execute(
+        select(Match.id, Match.game, Match.position_key)
         .join(Seat)
         .where(Seat.member_id.in_(member_ids), Seat.ended_at.is_(None), Seat.due)
-        .where(Match.status == Status.LIVE, Match.id != like.id)
+        .where(Match.status == Status.LIVE, Match.plies >= from_ply)
         .where(Match.rated | Match.tournament_id.is_not(None))
-        .where(Match.game == like.game, Match.position_key.in_(keys))
-        .where(Match.plies >= from_ply)
-        .limit(1)
     )
+    return [(match_id, game, key) for match_id, game, key in rows]
+
+
+async def reviews_of(tx: Tx, match_ids: Collection[int]) -> dict[int, list[Any]]:
+    found = await tx.scalars(select(Review).where(Review.match_id.in_(match_ids)))
+    return {review.match_id: review.assessments for review in found}

@@ -214,6 +214,16 @@ class Move(Base):
     """An agent's score and line, or its Q-values."""
 
 
+class Review(Base):
+    """Full-strength minimax's opinion of a finished match. Deleted, it is worked out again."""
+
+    __tablename__ = "reviews"
+
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
+    assessments: Mapped[list[Any]]
+    """One for each move."""
+
+
 class Standing(Base):
     """A member's present rating at one game, which is also their latest ledger row."""
 

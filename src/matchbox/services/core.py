@@ -1,5 +1,6 @@
 """What the services share."""
 
+import asyncio
 import contextlib
 from collections.abc import Callable
 from pathlib import Path
@@ -44,6 +45,8 @@ class Core:
         self.game_limit = game_limit
         self.exhibiting: set[int] = set()
         """The servers for which agents are playing each other."""
+        self.reviewing: dict[tuple[int, int], asyncio.Task[list[Any]]] = {}
+        """By server and match."""
         self.uptime = Uptime(self.db, clock, shard_count)
 
     async def start(self) -> None:
@@ -70,7 +73,7 @@ class Core:
 
     async def calculate_apart[T](self, job: Callable[..., T], *args: Any) -> T:
         """In a process of its own, for a rare job that would keep agents waiting for seconds."""
-        pool = Pool(1, warm_up=int)
+        pool = Pool(1, warm_up=None)
         pool.start()
         try:
             return await pool.run(job, *args, stall_seconds=_LONGEST_JOB_SECONDS)

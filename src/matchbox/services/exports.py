@@ -4,18 +4,20 @@ import asyncio
 import csv
 import io
 import zipfile
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from matchbox.db import matches, members
 from matchbox.errors import Refusal
 from matchbox.games.base import Played, Record, Style
+from matchbox.services import reviews
 from matchbox.services.core import Core
-from matchbox.services.servers import read_settings
+from matchbox.services.servers import read_settings, settings
 from matchbox.services.table import is_sealed
 from matchbox.services.views import Person, Status, Summary
 
-type Moves = list[tuple[int, str, str]]
+type Moves = Sequence[tuple[int, str, str]]
 
 MOST_GAMES = 2000
 _LARGEST_PLAIN_FILE = 2 * 2**20
@@ -49,13 +51,23 @@ async def one_match(core: Core, server_id: int, match_id: int) -> File:
             raise Refusal("That game's moves are secret until nobody is left to play its seed.")
         moves = await matches.moves_of(tx, [match_id])
         zone = (await read_settings(tx, server_id)).zone
-    summary = Summary.of(match)
-    name = f"matchbox-{match_id}.{summary.game.export_suffix}"
-    return File.of(name, record_text(summary, moves[match_id], zone))
+    return _file(Summary.of(match), moves[match_id], zone)
 
 
-async def own_matches(core: Core, person: Person, game: str | None = None) -> list[File]:
-    """The latest `MOST_GAMES` finished games. A daily's comes once its day has closed."""
+async def annotated_match(core: Core, person: Person, match_id: int) -> File:
+    """It is reviewed first, if it has not been."""
+    review = await reviews.review(core, person, match_id)
+    moves = [remark.annotated() for remark in review.remarks]
+    return _file(review.match, moves, (await settings(core, person.server_id)).zone)
+
+
+async def own_matches(
+    core: Core, person: Person, game: str | None = None, annotated: bool = False
+) -> list[File]:
+    """The latest `MOST_GAMES` finished games. A daily's comes once its day has closed.
+
+    With `annotated`, those that have been reviewed have the review's comments.
+    """
     async with core.db.read() as tx:
         member = await members.find(tx, person.server_id, person.user_id)
         found = await matches.history(tx, member.id, MOST_GAMES, game) if member else ()
@@ -64,12 +76,19 @@ async def own_matches(core: Core, person: Person, game: str | None = None) -> li
             raise Refusal("You have no finished games to export. Start one with /play.")
         moves = await matches.moves_of(tx, [match.id for match in found])
         zone = (await read_settings(tx, person.server_id)).zone
-    played = [Summary.of(match) for match in reversed(found)]
+        played = [Summary.of(match) for match in reversed(found)]
+        for review in await reviews.existing(tx, person, played, moves) if annotated else ():
+            moves[review.match.id] = [remark.annotated() for remark in review.remarks]
     return await asyncio.to_thread(_files, person, played, moves, zone)
 
 
+def _file(match: Summary, moves: Moves, zone: tzinfo) -> File:
+    name = f"matchbox-{match.id}.{match.game.export_suffix}"
+    return File.of(name, record_text(match, moves, zone))
+
+
 def _files(
-    person: Person, played: list[Summary], moves: dict[int, Moves], zone: tzinfo
+    person: Person, played: list[Summary], moves: Mapping[int, Moves], zone: tzinfo
 ) -> list[File]:
     records: dict[str, list[str]] = {}
     for match in played:

@@ -128,5 +128,11 @@ async def must_move_in(tx: Tx, user_id: int, besides: Match, keys: Collection[st
     """Whether someone is to move in one of these positions, in another game with stakes."""
     if GAMES[besides.game].is_contest:
         return False
+    due = await positions_due(tx, user_id)
+    return any(n != besides.id and game == besides.game and key in keys for n, game, key in due)
+
+
+async def positions_due(tx: Tx, user_id: int) -> list[tuple[int, str, str | None]]:
+    """In any server, and past the opening."""
     ids = [member.id for member in await members.everywhere(tx, user_id)]
-    return await matches.rated_match_awaiting(tx, ids, besides, keys, OPENING_PLIES) is not None
+    return await matches.positions_due(tx, ids, OPENING_PLIES)

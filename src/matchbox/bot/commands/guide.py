@@ -27,6 +27,7 @@ for the whole server. `/help game:` gives any game's rules.
 Minimax looks ahead. Q-learning and DQN have taught themselves, and retrain every night. \
 `/agents` introduces them, and `/watch` sets two against each other. \
 **Why?** under a casual or finished game shows their reasons.
+**Review** finds where a game turned.
 
 **Climb**
 `/leaderboard` and `/profile` show this server's ratings. A **?** marks one that is still settling.

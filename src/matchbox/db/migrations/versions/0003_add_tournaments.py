@@ -1,4 +1,4 @@
-"""Add tournaments, bars and rating adjustments."""
+"""Add tournaments, bars, rating adjustments and reviews."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -21,6 +21,13 @@ def upgrade() -> None:
             batch_op.f("ix_bars_server_id_user_id"), ["server_id", "user_id"], unique=True
         )
 
+    op.create_table(
+        "reviews",
+        sa.Column("match_id", sa.Integer(), nullable=False),
+        sa.Column("assessments", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name=op.f("fk_reviews_match_id")),
+        sa.PrimaryKeyConstraint("match_id", name=op.f("pk_reviews")),
+    )
     op.create_table(
         "crowns",
         sa.Column("server_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -60,6 +67,7 @@ def upgrade() -> None:
         sa.Column("season", sa.Text(), nullable=True),
         sa.Column("note", sa.Text(), nullable=True),
         sa.Column("wake_at", sa.Double(), nullable=True),
+        sa.Column("erased", sa.JSON(), nullable=False),
         sa.Column("channel_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("message_id", sa.BigInteger(), nullable=True),
         sa.Column("version", sa.Integer(), nullable=False),
