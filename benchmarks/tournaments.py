@@ -54,7 +54,7 @@ async def draw_card(event):
 async def main():
     club, rng = Club("sqlite:///tournaments.db"), Random(1)
     await club.start()
-    club.core.pool = Pool(1, warm_up=int)
+    club.core.pool = Pool(1, warm_up=None)
     club.core.pool.start()
     await club.core.pool.run(int)
     for format, field in FIELDS:

@@ -153,3 +153,8 @@ def test_a_season_is_a_quarter():
 def test_swiss_pairings_are_py4swisss_except_where_fide_has_changed_the_rules():
     verdicts = compare([*range(20), 104, 186])
     assert UNEXPLAINED not in verdicts and verdicts[SAME] > 0.85 * verdicts.total()
+
+
+def test_a_decider_that_a_correction_makes_needless_does_not_count():
+    bouts = (Bout(1, 1, 2, *LOST), Bout(1, 2, 1, *LOST, leg=2))
+    assert formats.standings(Sheet(Format.KNOCKOUT, (1, 2), bouts, rounds=1))[0].entrant == 2

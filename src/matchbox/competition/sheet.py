@@ -1,7 +1,7 @@
 """A tournament as its arbiter's sheet: who is in it, and what has been played."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any
 
@@ -79,10 +79,12 @@ class Sheet:
     def playing(self) -> set[int]:
         return {each for bout in self.bouts if bout.points is None for each in bout.players}
 
-    def meeting(self, round: int, first: int, second: int, leg: int = 1) -> Bout:
-        """A game that cannot be put off, so that whoever is away forfeits it."""
-        points = (float(first not in self.away), float(second not in self.away))
-        return Bout(round, first, second, None if all(points) else points, leg=leg)
+    def unless_away(self, bout: Bout) -> Bout:
+        """A game that is due cannot be put off, so whoever is away forfeits it."""
+        if bout.points or self.away.isdisjoint(bout.players):
+            return bout
+        first, second = (float(player not in self.away) for player in bout.players)
+        return replace(bout, points=(first, second))
 
     def tally(self, value: Callable[[Bout, int], float]) -> dict[int, float]:
         """For each entrant, the sum of a value over their finished bouts."""

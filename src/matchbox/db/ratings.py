@@ -1,5 +1,6 @@
 """Queries on standings and the rating ledger."""
 
+import math
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import Select, func, or_, select, tuple_
@@ -79,7 +80,7 @@ async def curve(tx: Tx, member_id: int, game: str, limit: int) -> list[tuple[flo
 
 
 async def changes_against(
-    tx: Tx, member_id: int, game: str, opponent: Seat, since: float
+    tx: Tx, member_id: int, game: str, opponent: Seat, since: float, until: float = math.inf
 ) -> list[float]:
     """Oldest first. Erased opponents count as every person, or erasure would reset the limit."""
     same = Seat.agent == opponent.agent
@@ -89,7 +90,7 @@ async def changes_against(
         select(RatingChange.after - RatingChange.before)
         .join(Seat, (Seat.match_id == RatingChange.match_id) & (Seat.number != RatingChange.seat))
         .where(RatingChange.member_id == member_id, RatingChange.game == game)
-        .where(RatingChange.at > since, same)
+        .where(RatingChange.at > since, RatingChange.at < until, same)
         .order_by(RatingChange.id)
     )
     return list(changes)

@@ -1,10 +1,12 @@
 """Amending what a match did to ratings, after its result is corrected or a player is barred."""
 
+from matchbox.competition import farming
 from matchbox.competition.glicko import Rating
 from matchbox.db import ratings, tournaments
 from matchbox.db.database import Tx
 from matchbox.db.models import Match, Seat
 from matchbox.db.tournament_models import Adjustment, Pairing
+from matchbox.services.clocks import DAY
 
 _NEGLIGIBLE = 1e-6
 
@@ -22,7 +24,8 @@ async def rebalance(tx: Tx, match: Match, now: float) -> dict[int, float]:
         if not (match.rated and standing):
             continue
         original, adjusted = await ratings.change_for(tx, seat)
-        worth = _worth(pairing, seat, original)
+        corrected = await _worth(tx, match, seat, pairing) if pairing else None
+        worth = original if corrected is None else corrected
         if match.seats[1 - seat.number].bar_id:
             worth = max(worth, 0)
         if abs(amount := worth - original - adjusted) > _NEGLIGIBLE:
@@ -32,12 +35,14 @@ async def rebalance(tx: Tx, match: Match, now: float) -> dict[int, float]:
     return amounts
 
 
-def _worth(pairing: Pairing | None, seat: Seat, original: float) -> float:
-    if not (pairing and pairing.ratings):
-        return original
-    *own, rated_on = pairing.ratings[seat.number]
-    *other, _ = pairing.ratings[1 - seat.number]
-    if seat.points == rated_on:
-        return original
-    before = Rating(*own)
-    return before.after([(Rating(*other), seat.points or 0)]).value - before.value
+async def _worth(tx: Tx, match: Match, seat: Seat, pairing: Pairing) -> float | None:
+    """What a corrected result would have earned at the time. None if it is as it was rated."""
+    if not pairing.ratings or seat.points == pairing.ratings[seat.number][-1]:
+        return None
+    opponent, ended = match.seats[1 - seat.number], match.ended_at or 0
+    before, opposition = (Rating(*pairing.ratings[each.number][:-1]) for each in (seat, opponent))
+    that_day = await ratings.changes_against(
+        tx, seat.member_id or 0, match.game, opponent, ended - DAY, ended
+    )
+    earned = before.after([(opposition, seat.points or 0)])
+    return farming.limited(before, earned, that_day).value - before.value

@@ -62,7 +62,7 @@ async def erase(core: Core, user_id: int) -> None:
         async with core.db.write(member.server_id) as tx:
             for match in await matches.open_for(tx, member.id):
                 await _leave(await Table.of(core, tx, match, core.clock()), member)
-            await leave_all(tx, member, core.clock())
+            await leave_all(tx, member, core.clock(), erasing=True)
             await honours.set_crown_at(tx, member.server_id, core.clock())
             await note_erasure(tx, member, core.clock())
             await members.erase(tx, member)

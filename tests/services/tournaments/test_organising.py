@@ -6,7 +6,7 @@ from matchbox.errors import Refusal
 from matchbox.games import GAMES
 from matchbox.services import barring, lobby, privacy, servers, standings
 from matchbox.services.clocks import DAY, LIVE_GRACE, MINUTE
-from matchbox.services.tournaments import correcting, organising, prizes
+from matchbox.services.tournaments import correcting, finding, organising, prizes
 from matchbox.services.views import Status
 from tests.services.club import SERVER, request
 from tests.services.tournaments.event import ORGANISER, Event, people
@@ -188,3 +188,31 @@ async def test_a_bar_ends_a_tournament_game_and_agrees_with_a_later_correction(c
     await correct(club, first, "black")
     await barring.unbar(club.core, ORGANISER, A.user_id)
     assert round((await ratings(club))["P1"]) == 1662
+
+
+async def test_a_no_show_who_is_awarded_the_game_goes_on_and_the_loser_cannot_come_back(club):
+    event = await Event.start(club, [A, B, C, D], format="knockout")
+    missed, other = await event.games()
+    await club.move(other, "e2e4", "e7e5")
+    await event.settle(LIVE_GRACE)
+    await correct(club, missed, "white")
+    await event.leave(D)
+    with pytest.raises(Refusal, match="knocked out"):
+        await event.join(D)
+    await event.resign(await club.look(other), 1, opening=())
+    await event.settle()
+    assert [[p.name for p in game.match.players] for game in await event.games()] == [["P0", "P1"]]
+
+
+async def test_a_correction_keeps_to_the_days_limit_against_one_opponent(club):
+    await club.win(A, B)
+    await club.wait(1)
+    event = await Event.start(club, [A, B], best_of=1)
+    (game,) = await event.games()
+    await event.resign(game, 0)
+    assert (await correct(club, game, "white")).match.players[0].rating_change == 0
+
+
+async def test_a_running_tournament_is_meant_rather_than_the_next_of_its_series(club):
+    event = await Event.start(club, [A, B], start="every day at 20:00")
+    assert await finding.find(club.core, SERVER, None, under_way=True) == event.id

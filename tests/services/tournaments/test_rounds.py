@@ -7,7 +7,7 @@ import chess.pgn
 import pytest
 
 from matchbox.db.models import Episode, HighScore, Match, RatingChange
-from matchbox.db.tournament_models import Pairing, Presence, Stage
+from matchbox.db.tournament_models import Pairing, Presence, Stage, Tournament
 from matchbox.errors import Refusal
 from matchbox.services import chores, exports, lobby, play, privacy, reasons, runs, thinking
 from matchbox.services.clocks import DAY, HOUR, LIVE_GRACE, MINUTE
@@ -115,7 +115,7 @@ async def test_a_crash_in_a_round_change_gives_exactly_one_next_round(club, wher
     assert len(await club.rows(Pairing)) == len(await club.rows(Match)) == 4
 
 
-async def test_someone_who_leaves_while_a_round_is_being_paired_is_not_in_it(club):
+async def test_someone_who_leaves_while_a_round_is_being_paired_forfeits_and_holds_nobody_up(club):
     event = await Event.create(club, [A, B, C], format="swiss")
     await event.do(organising.start)
 
@@ -125,7 +125,7 @@ async def test_someone_who_leaves_while_a_round_is_being_paired_is_not_in_it(clu
 
     club.core.pool.before_job = leave
     await event.settle()
-    assert [bout.second is None for bout in (await event.look()).bouts] == [False]
+    assert [bout.points for bout in (await event.look()).bouts[:2]] == [(0, 1), (1, 0)]
 
 
 async def test_an_unrated_tournament_game_has_no_aids_and_takes_no_place_under_the_limit(club):
@@ -230,3 +230,19 @@ async def test_exports_keep_names_as_text(club):
     read = list(iter(lambda: chess.pgn.read_game(pgn), None))
     assert [game.headers["Round"] for game in read] == list("112233")
     assert read[0].headers["Event"].replace("\\", "") == 'Cup "{it}"'
+
+
+async def test_a_champion_by_walkover_has_the_trophy(club):
+    event = await Event.start(club, [A, B], best_of=1)
+    await club.move((await event.games())[0], "e2e4")
+    await event.settle(LIVE_GRACE)
+    assert await event.podium() == {"P0": 1}
+
+
+async def test_erasure_is_no_way_to_enter_twice_and_leaves_no_trace_after_the_end(club):
+    event = await Event.start(club, [A, B, C, D], rounds=2)
+    await privacy.erase(club.core, A.user_id)
+    with pytest.raises(Refusal, match="twice"):
+        await event.join(A)
+    await event.play_out()
+    assert [each.erased for each in await club.rows(Tournament)] == [[]]

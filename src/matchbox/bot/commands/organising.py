@@ -19,9 +19,14 @@ from matchbox.services.tournaments import correcting, organising
 
 
 async def _do(
-    interaction: Interaction, action: Callable[..., Awaitable[str]], which: int, *more: object
+    interaction: Interaction,
+    action: Callable[..., Awaitable[str]],
+    which: int | str | None,
+    *more: object,
 ) -> None:
     await require_organiser(interaction)
+    if not isinstance(which, int):
+        which = await named(interaction, which, under_way=action is not organising.start)
     doing = action(interaction.client.core, replies.person(interaction), which, *more)
     await replies.replace(interaction, Post(await replies.patiently(interaction, doing)))
 
@@ -30,21 +35,21 @@ async def _do(
 @group.command(description="Start now, with whoever is ready")
 @replies.refusing
 async def start(interaction: Interaction, tournament: str | None = None) -> None:
-    await _do(interaction, organising.start, await named(interaction, tournament))
+    await _do(interaction, organising.start, tournament)
 
 
 @naming_one
 @group.command(description="Hold the start or the next round. Games under way go on")
 @replies.refusing
 async def pause(interaction: Interaction, tournament: str | None = None) -> None:
-    await _do(interaction, organising.pause, await named(interaction, tournament))
+    await _do(interaction, organising.pause, tournament)
 
 
 @naming_one
 @group.command(description="Let a paused tournament go on")
 @replies.refusing
 async def resume(interaction: Interaction, tournament: str | None = None) -> None:
-    await _do(interaction, organising.resume, await named(interaction, tournament))
+    await _do(interaction, organising.resume, tournament)
 
 
 @naming_one
@@ -52,7 +57,7 @@ async def resume(interaction: Interaction, tournament: str | None = None) -> Non
 @app_commands.describe(by="Such as 5 minutes or 1 day")
 @replies.refusing
 async def extend(interaction: Interaction, by: str, tournament: str | None = None) -> None:
-    await _do(interaction, organising.extend, await named(interaction, tournament), by)
+    await _do(interaction, organising.extend, tournament, by)
 
 
 @naming_one
@@ -62,7 +67,7 @@ async def extend(interaction: Interaction, by: str, tournament: str | None = Non
 async def remove(
     interaction: Interaction, member: discord.User, tournament: str | None = None
 ) -> None:
-    await _do(interaction, organising.remove, await named(interaction, tournament), member.id)
+    await _do(interaction, organising.remove, tournament, member.id)
 
 
 @naming_one
@@ -85,7 +90,9 @@ async def _ask(
     interaction: Interaction, tournament: str | None, question: str, action: Action, label: str
 ) -> None:
     await require_organiser(interaction)
-    view = await look(interaction, await named(interaction, tournament))
+    view = await look(
+        interaction, await named(interaction, tournament, under_way=action is Action.END_TOURNAMENT)
+    )
     buttons = [action.button(label, view.id, style=ButtonStyle.danger), Action.DISMISS.button("No")]
     await replies.replace(interaction, Post(question.format(wording.title(view)), [buttons]))
 

@@ -25,6 +25,7 @@ _ERASURE = """\
 - Opponents keep their results and the moves, against "Erased member".
 - Moves already kept for training stay, as nothing says whose they are.
 - If you played today's daily, a hash stops a second attempt. It goes when the next day's begins.
+- You leave any tournament that is running, and a hash stops a second entry until it ends.
 - If an admin has barred you, that server keeps your id and which games were yours.
 - Messages already posted in Discord stay."""
 

@@ -37,9 +37,9 @@ def naming_one[C: options.Command](command: C) -> C:
     return command
 
 
-async def named(interaction: Interaction, tournament: str | None, past: bool = False) -> int:
+async def named(interaction: Interaction, tournament: str | None, **leaning: bool) -> int:
     server_id = replies.person(interaction).server_id
-    return await finding.find(interaction.client.core, server_id, tournament, past=past)
+    return await finding.find(interaction.client.core, server_id, tournament, **leaning)
 
 
 async def look(interaction: Interaction, tournament_id: int) -> Overview:
@@ -82,7 +82,7 @@ async def join(interaction: Interaction, tournament: str | None = None) -> None:
 @group.command(description="Leave a tournament, or take a break from it")
 @replies.refusing
 async def leave(interaction: Interaction, tournament: str | None = None) -> None:
-    await _leave(interaction, await named(interaction, tournament))
+    await _leave(interaction, await named(interaction, tournament, under_way=True))
 
 
 @naming_one

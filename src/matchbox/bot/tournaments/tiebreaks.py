@@ -57,6 +57,10 @@ def _against(view: Overview, own: Line, other: Line) -> str:
     if other.place == own.place or deciding is None:
         return f"Nothing parts you from {name}, so you share the place."
     side = "ahead of" if own.place < other.place else "behind"
+    if deciding is Tiebreak.FEWER_GAMES and not (
+        own.tiebreaks[deciding] and other.tiebreaks[deciding]
+    ):
+        return f"You are {side} {name}, as whoever has not played comes last."
     figures = f": {own.tiebreaks[deciding]:g} against {other.tiebreaks[deciding]:g}"
     figures *= deciding is not Tiebreak.HEAD_TO_HEAD
     return f"You are {side} {name} on **{_MEANINGS[deciding][0]}**{figures}."

@@ -73,6 +73,11 @@ def standings(sheet: Sheet) -> list[Line]:
     return [Line(entrant, place, points[entrant]) for entrant, place in ranked.items()]
 
 
+def is_out(sheet: Sheet, entrant: int) -> bool:
+    decided = (tie for ties in bracket(sheet) for tie in ties if tie.decided)
+    return any(entrant in tie.players and tie.winner != entrant for tie in decided)
+
+
 def _draw(rounds: int) -> list[int]:
     """The seeds from top to bottom, so that the best meet as late as they can."""
     order = [0]
@@ -84,16 +89,17 @@ def _draw(rounds: int) -> list[int]:
 def _judged(sheet: Sheet, tie: Tie) -> Tie:
     if not tie.players:
         return replace(tie, decided=True)
-    last = tie.bouts[-1]
-    if last.points is None:
+    if tie.bouts[-1].points is None:
         return tie
-    if not last.played and last.points != (0.5, 0.5):  # A bye or a forfeit settles the whole tie.
-        winner = next((each for each in last.players if last.points_of(each)), None)
-        return replace(tie, decided=True, winner=winner)
-    higher, lower = sorted(tie.players, key=sheet.entrants.index)
-    lead, games_left = tie.score(higher) - tie.score(lower), sheet.best_of - len(tie.bouts)
-    if abs(lead) > games_left:
-        return replace(tie, decided=True, winner=higher if lead >= 0 else lower)
+    seeded, lead = sorted(tie.players, key=sheet.entrants.index), 0.0
+    # In order, since a correction can make the later games needless.
+    for bout in tie.bouts:
+        if not bout.played and bout.points != (0.5, 0.5):  # A bye or a forfeit settles the tie.
+            winner = next((each for each in bout.players if bout.points_of(each)), None)
+            return replace(tie, decided=True, winner=winner)
+        lead += bout.points_of(seeded[0]) - bout.points_of(seeded[1])
+        if abs(lead) > sheet.best_of - bout.leg:
+            return replace(tie, decided=True, winner=seeded[lead < 0])
     return tie
 
 
@@ -102,6 +108,5 @@ def _next_game(sheet: Sheet, round: int, tie: Tie) -> Bout:
         return Bout.bye(round, tie.players[0])
     higher, lower = sorted(tie.players, key=sheet.entrants.index)
     leg = len(tie.bouts) + 1
-    if leg % 2 and leg <= sheet.best_of:
-        return sheet.meeting(round, higher, lower, leg)
-    return sheet.meeting(round, lower, higher, leg)
+    first, second = (higher, lower) if leg % 2 and leg <= sheet.best_of else (lower, higher)
+    return sheet.unless_away(Bout(round, first, second, leg=leg))

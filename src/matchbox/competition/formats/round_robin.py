@@ -13,7 +13,7 @@ def pair(sheet: Sheet) -> list[Bout]:
     for seeds in _seeds(sheet, round):
         first, *second = (sheet.entrants[seed] for seed in seeds if seed < field)
         if second:
-            bouts.append(sheet.meeting(round, first, second[0]))
+            bouts.append(sheet.unless_away(Bout(round, first, second[0])))
         else:
             bouts.append(Bout(round, first, None, (float(first not in sheet.away), 0)))
     return bouts

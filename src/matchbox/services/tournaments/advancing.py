@@ -1,5 +1,7 @@
 """What makes a tournament run itself: check-in, the start, each round and the end."""
 
+from dataclasses import replace
+
 from matchbox.competition import formats
 from matchbox.competition.sheet import Bout, Format, NoPairing, Sheet
 from matchbox.db import champions, ratings
@@ -17,14 +19,14 @@ _LARGE_SWISS = 128
 async def advance(core: Core, server_id: int, tournament_id: int) -> None:
     """Take the next step, if there is one.
 
-    Pairing happens in a worker, between two transactions. The second stores it only if the sheet
-    is still the one that was paired, and only then is the chore no longer owed. So a crash, a
+    Pairing happens in a worker, between two transactions. The second stores it only if the results
+    are still the ones that were paired, and only then is the chore no longer owed. So a crash, a
     late result or a second process gives exactly one next round.
     """
     async with holding(core, server_id, tournament_id) as hall:
         if not await _keep_time(hall):
             return
-        sheet, began, closing = hall.sheet(), hall.now, hall.is_closing
+        sheet, closing = hall.sheet(), hall.is_closing
         closing |= hall.tournament.stage is Stage.FINISHED
     bouts: list[Bout] = []
     note = None
@@ -40,13 +42,18 @@ async def advance(core: Core, server_id: int, tournament_id: int) -> None:
     lines = await core.calculate(formats.standings, sheet) if is_over else []
 
     async with holding(core, server_id, tournament_id) as later:
-        if not _still_holds(later, hall, sheet, began):
+        present = replace(later.sheet(), resting=sheet.resting)
+        # A round is not paired again for those who came or went meanwhile, or one member could
+        # hold it up for ever.
+        is_round = bool(bouts) and sheet.format is not Format.ARENA
+        holds = present.bouts == sheet.bouts if is_round else present == sheet
+        if not holds or _state(later) != _state(hall):
             return
         later.tournament.wake_at = _next_look(later, sheet)
         if is_over:
             await _finish(later, {line.entrant: line.place for line in lines}, note)
         elif bouts:
-            await boards.lay_out(later, bouts, core.rng)
+            await boards.lay_out(later, list(map(present.unless_away, bouts)), core.rng)
 
 
 async def start(hall: Hall) -> None:
@@ -63,8 +70,7 @@ async def start(hall: Hall) -> None:
                 entry.presence = Presence.PRESENT
     hall.changed()
     if len(hall.entries) < 2 or all(entry.agent for entry in hall.entries):
-        tournament.stage, tournament.ended_at = Stage.CANCELLED, hall.now
-        tournament.note = "Too few came. It takes two players, and one must be a member."
+        hall.close(Stage.CANCELLED, "Too few came. It takes two players, and one must be a member.")
         await creating.release_next_card(hall)
         return
     await _seed(hall)
@@ -123,13 +129,8 @@ async def _seed(hall: Hall) -> None:
             entry.model_version, entry.rating = version.number, version.rating
 
 
-def _still_holds(later: Hall, earlier: Hall, sheet: Sheet, began: float) -> bool:
-    now, later.now = later.now, began
-    same_sheet, later.now = later.sheet() == sheet, now
-    before, after = (
-        (each.stage, each.paused_at, each.note) for each in (earlier.tournament, later.tournament)
-    )
-    return same_sheet and before == after and later.is_closing == earlier.is_closing
+def _state(hall: Hall) -> tuple[object, ...]:
+    return hall.tournament.stage, hall.tournament.paused_at, hall.is_closing
 
 
 def _next_look(hall: Hall, sheet: Sheet) -> float | None:
@@ -144,8 +145,7 @@ async def _finish(hall: Hall, places: dict[int, int], note: str | None) -> None:
     """Again after a correction."""
     tournament = hall.tournament
     if tournament.stage is Stage.RUNNING:
-        tournament.stage, tournament.ended_at = Stage.FINISHED, hall.now
-        tournament.note, tournament.paused_at = tournament.note or note, None
+        hall.close(Stage.FINISHED, tournament.note or note)
         tournament.season = await prizes.present_season(hall.tx, tournament.server_id, hall.now)
         await boards.unseal(hall)
         await creating.release_next_card(hall)

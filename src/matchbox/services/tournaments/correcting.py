@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from matchbox.competition.formats import knockout
 from matchbox.db import tournaments
 from matchbox.db.models import Status
-from matchbox.db.tournament_models import Pairing, Stage
+from matchbox.db.tournament_models import Pairing, Presence, Stage
 from matchbox.errors import Refusal
 from matchbox.games.base import Game, Outcome
 from matchbox.services.adjusting import rebalance
@@ -48,6 +49,7 @@ async def correct(core: Core, organiser: Person, match_id: int, result: str) -> 
             changes = {s.number: s.rating_change for s in match.seats if s.rating_change}
         else:
             changes = await _rewrite(table, pairing, outcome)
+        _excuse(hall, pairing)
         hall.changed()
         score = "{:g}-{:g}".format(*map(outcome.points, (0, 1))).replace("0.5", "½")
         hall.log(organiser, f"set game #{match.id} of {{it}} to {score}")
@@ -81,13 +83,23 @@ async def _rewrite(table: Table, pairing: Pairing, outcome: Outcome) -> dict[int
     return {seat: round(amount) for seat, amount in amounts.items()}
 
 
+def _excuse(hall: Hall, pairing: Pairing) -> None:
+    """Whoever is given points for a game is no longer held to have missed it."""
+    points = {pairing.first_id: pairing.first_points, pairing.second_id: pairing.second_points}
+    for entry in hall.entries:
+        if entry.presence is Presence.NO_SHOW and points.get(entry.id):
+            entry.presence = Presence.PRESENT
+
+
 def _consequence(hall: Hall, pairing: Pairing) -> str:
     tournament = hall.tournament
     superseded = hall.pairings[-1].round > pairing.round
     if tournament.format == Format.KNOCKOUT and superseded:
         return "The next round has been drawn, so whoever went through stays through."
     if tournament.stage is Stage.FINISHED:
-        return "The final table, the trophies and the season points are worked out again."
+        again = "The final table, the trophies and the season points are worked out again."
+        level = tournament.format == Format.KNOCKOUT and knockout.pair(hall.sheet())
+        return f"{again} That leaves the tie undecided, so its place is shared." if level else again
     if tournament.format == Format.KNOCKOUT:
         return "The tie goes on from its new score."
     if tournament.format in (Format.SWISS, Format.ARENA):

@@ -1,7 +1,9 @@
 """Joining, checking in and leaving. Each returns what to tell the member."""
 
+import hashlib
 from collections.abc import Collection
 
+from matchbox.competition.formats import knockout
 from matchbox.competition.glicko import Rating
 from matchbox.db import bars, members, tournaments
 from matchbox.db.database import Tx
@@ -52,7 +54,9 @@ async def leave(core: Core, person: Person, tournament_id: int) -> str:
         if hall.is_signing_up:
             return "You have left."
         playing = " Your present game still counts." * (entry.id in hall.sheet().playing)
-        return f"You will not be paired again unless you tap Join.{playing}"
+        if hall.tournament.format in (Format.SWISS, Format.ARENA):
+            return f"You will not be paired again unless you tap Join.{playing}"
+        return f"Unless you tap Join first, you forfeit each game as it falls due.{playing}"
 
 
 async def withdraw(hall: Hall, entry: Entry) -> None:
@@ -63,10 +67,18 @@ async def withdraw(hall: Hall, entry: Entry) -> None:
     hall.changed()
 
 
-async def leave_all(tx: Tx, member: Member, now: float) -> None:
+async def leave_all(tx: Tx, member: Member, now: float, *, erasing: bool = False) -> None:
     for tournament, entry in await tournaments.entered_by(tx, member.id):
         if tournament.stage in tournaments.ACTIVE:
-            await withdraw(await Hall.load(tx, member.server_id, tournament.id, now), entry)
+            hall = await Hall.load(tx, member.server_id, tournament.id, now)
+            await withdraw(hall, entry)
+            if erasing and entry in hall.entries:
+                entry.presence = Presence.REMOVED
+                tournament.erased = [*tournament.erased, _mark(hall, member)]
+
+
+def _mark(hall: Hall, member: Member) -> str:
+    return hashlib.sha256(f"{hall.tournament.created_at} {member.user_id}".encode()).hexdigest()
 
 
 def takes_newcomers(hall: Hall) -> bool:
@@ -85,12 +97,14 @@ def _require_return(hall: Hall, entry: Entry, presence: Presence) -> None:
         raise Refusal("You are already in.")
     if hall.is_closing:
         raise Refusal("No more games will be paired.")
-    if hall.tournament.format == Format.KNOCKOUT and entry.presence is Presence.NO_SHOW:
-        raise Refusal("You missed a game, which in a knockout loses the tie.")
+    if hall.tournament.format == Format.KNOCKOUT and knockout.is_out(hall.sheet(), entry.id):
+        raise Refusal("You have been knocked out.")
 
 
 async def _enter(hall: Hall, member: Member, role_ids: Collection[int]) -> Entry:
     rules = hall.rules
+    if _mark(hall, member) in hall.tournament.erased:
+        raise Refusal("You erased yourself from this tournament, and cannot enter it twice.")
     if not takes_newcomers(hall):
         raise Refusal("It is too late to join this tournament.")
     if sum(entry.presence is not Presence.REMOVED for entry in hall.entries) >= rules.size:

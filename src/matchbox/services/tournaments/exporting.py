@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Mapping
 from datetime import tzinfo
 
 from matchbox.db import matches, tournaments
@@ -33,7 +34,7 @@ async def export(core: Core, server_id: int, tournament_id: int) -> list[File]:
 
 
 def _files(
-    view: Overview, games: list[tuple[Summary, str]], moves: dict[int, Moves], zone: tzinfo
+    view: Overview, games: list[tuple[Summary, str]], moves: Mapping[int, Moves], zone: tzinfo
 ) -> list[File]:
     files = [File.of(f"tournament-{view.id}-standings.csv", csv_text(_standings(view)))]
     if games:

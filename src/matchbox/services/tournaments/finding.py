@@ -38,8 +38,13 @@ async def listings(core: Core, server_id: int) -> list[Listing]:
     return list(map(Listing.of, (*reversed(active), *ended)))
 
 
-async def find(core: Core, server_id: int, text: str | None, *, past: bool = False) -> int:
-    """By number or name. With neither, the only one, or with `past` the last to have begun."""
+async def find(
+    core: Core, server_id: int, text: str | None, *, past: bool = False, under_way: bool = False
+) -> int:
+    """By number or name. With neither, the only one, or with `past` the last to have begun.
+
+    With `under_way`, a recurring tournament means the one that is running and not the next.
+    """
     wanted = " ".join((text or "").casefold().split())
     if numbered := re.fullmatch(r"(?:#|t|tournament )?(\d{1,9})", wanted):
         return int(numbered[1])
@@ -50,6 +55,8 @@ async def find(core: Core, server_id: int, text: str | None, *, past: bool = Fal
         named = [each for each in begun if each.is_active] or begun[:1] or named
     found = [each for each in named if each.is_active] or named[: bool(wanted or past)]
     found = [each for each in found if each.name.casefold() == wanted] or found
+    if under_way and len({each.name for each in found}) == 1:
+        found = [each for each in found if each.stage is Stage.RUNNING] or found
     if len(found) > 1:
         raise Refusal("Several tournaments fit. Pick one in the tournament option.")
     if not found:

@@ -89,6 +89,11 @@ class Hall:
         self.entries.remove(entry)
         await self.tx.delete(entry)
 
+    def close(self, stage: Stage, note: str | None) -> None:
+        tournament = self.tournament
+        tournament.stage, tournament.ended_at, tournament.note = stage, self.now, note
+        tournament.paused_at, tournament.erased = None, []
+
     def changed(self) -> None:
         changed(self.tournament, self.now)
 

@@ -111,12 +111,11 @@ async def end(core: Core, organiser: Person, tournament_id: int) -> str:
 async def cancel(core: Core, organiser: Person, tournament_id: int) -> str:
     async with holding(core, organiser.server_id, tournament_id) as hall:
         hall.require_active()
-        tournament, ends_series = hall.tournament, hall.is_signing_up and hall.rules.repeat
+        ends_series = hall.is_signing_up and hall.rules.repeat
         for table in await _live_tables(core, hall):
             await void(table, "the tournament was cancelled")
         await boards.unseal(hall)
-        tournament.stage, tournament.ended_at = Stage.CANCELLED, hall.now
-        tournament.note, tournament.paused_at = "An organiser cancelled it.", None
+        hall.close(Stage.CANCELLED, "An organiser cancelled it.")
         hall.changed()
         hall.log(organiser, "cancelled {it}")
         return "Cancelled, and it will not recur." if ends_series else "Cancelled."

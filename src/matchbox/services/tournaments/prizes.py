@@ -44,7 +44,15 @@ async def award(hall: Hall) -> bool:
     tournament = hall.tournament
     if tournament.stage is not Stage.FINISHED:
         return False
-    played = {e for p in hall.pairings if p.played for e in (p.first_id, p.second_id)}
+    played = {
+        entry_id
+        for each in hall.pairings
+        for entry_id, points in (
+            (each.first_id, each.first_points),
+            (each.second_id, each.second_points),
+        )
+        if each.played or (each.match_id and points == 1)  # It is no fault to be stood up.
+    }
     won = seasons.prizes(
         {e.id: e.place or 0 for e in hall.entries if e.id in played and _may_win(e)}
     )

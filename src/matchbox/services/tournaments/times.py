@@ -29,6 +29,7 @@ _CLOCK = re.compile(
     r"(?= |$)"
 )
 _NUMERIC_DATE = re.compile(r"(\d{1,4})[-/.](\d\d?)(?:[-/.](\d{1,4}))?\.?")
+_PARTS_OF_DAY, _DAWN = ("morning", "afternoon", "evening", "night"), 6
 _WEEKDAYS = [name.lower() for name in calendar.Day.__members__]
 _MONTHS = [name.lower() for name in calendar.Month.__members__]
 
@@ -91,6 +92,10 @@ def _readings(text: str, now: float, zone: tzinfo) -> Iterator[Start]:
         yield Start(int(stamp[1]))
     if seconds := MINUTE if text == "now" else _length(text.removeprefix("in ")):
         yield Start(now + seconds)
+    if text.startswith("every ") and _length(text.removeprefix("every ")):
+        raise Refusal(
+            "A tournament can recur every day or every week, such as: every day at 20:00."
+        )
     if text.endswith(("utc", "gmt")):
         text, zone, fixed_zone = text[:-3].strip(), UTC, zone is not UTC and str(zone) != "UTC"
     else:
@@ -99,12 +104,12 @@ def _readings(text: str, now: float, zone: tzinfo) -> Iterator[Start]:
     text = re.sub(r"(?<=\d\d-\d\d)t(?=\d)", " ", text)
     for clock in _CLOCK.finditer(text):
         words = f"{text[: clock.start()]} {text[clock.end() :]}".split()
-        evening = bool({"tonight", "evening", "night", "afternoon"} & set(words))
-        words = [word for word in words if word not in ("evening", "night", "afternoon")]
+        part = next((word for word in words if word in (*_PARTS_OF_DAY, "tonight")), "")
+        words = [word for word in words if word not in _PARTS_OF_DAY]
         every, words = _recurrence(words)
         if every and fixed_zone:
             raise Refusal("A tournament recurs in this server's time zone, so leave out UTC.")
-        for at, days_later in _clock_times(clock, evening):
+        for at, days_later in _clock_times(clock, part):
             for days in _days(words, today):
                 # Of the days that one reading allows, the first that is still to come.
                 times = [datetime.combine(d + timedelta(days_later), at, zone) for d in days]
@@ -122,17 +127,17 @@ def _recurrence(words: list[str]) -> tuple[int, list[str]]:
     return 7 * any(word.endswith("days") and word[:-1] in _WEEKDAYS for word in words), words
 
 
-def _clock_times(clock: re.Match[str], evening: bool) -> list[tuple[time, int]]:
+def _clock_times(clock: re.Match[str], part_of_day: str) -> list[tuple[time, int]]:
     """Each with the days that it lies after the day named: Friday's midnight is on Saturday."""
     if clock["word"]:
         return [(time(0), 1) if clock["word"] == "midnight" else (time(12), 0)]
-    hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
-    if not 1 <= hour <= 12:
-        hours = [hour] if clock["half"] != "a" and hour <= 24 else []
-    elif clock["half"]:
-        hours = [hour % 12 + 12 * (clock["half"] == "p")]
-    elif evening:
-        hours = [hour + 12]
+    hour, minute, half = int(clock["hour"]), int(clock["minute"] or 0), clock["half"]
+    if hour > 12:
+        hours = [hour] if half != "a" and hour <= 24 else []
+    elif part_of_day.endswith("night") and half != "p" and hour % 12 < _DAWN:
+        hours = [24 + hour % 12]
+    elif half or part_of_day:
+        hours = [hour % 12 + 12 * (half == "p" if half else part_of_day != "morning")]
     else:
         hours = [hour] if clock["h"] or clock["hour"][0] == "0" else [hour % 12, hour % 12 + 12]
     return [(time(each % 24, minute), each // 24) for each in hours]
