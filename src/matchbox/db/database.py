@@ -54,7 +54,7 @@ class Database:
 
     async def open(self) -> None:
         """Bring the schema up to date."""
-        with self._refusing():
+        with self.refusing():
             if self._sqlite:
                 Path(self._url.database or "").parent.mkdir(parents=True, exist_ok=True)
             async with self.write(INSTALLATION) as tx:
@@ -62,7 +62,7 @@ class Database:
 
     async def reach(self) -> None:
         """For a worker, which must leave the schema to the bot."""
-        with self._refusing():
+        with self.refusing():
             if self._sqlite and not Path(self._url.database or "").exists():  # noqa: ASYNC240
                 raise Refusal(_NOT_SET_UP)
             async with self.engine.connect() as connection:
@@ -78,7 +78,7 @@ class Database:
         return self._url.set("postgresql", query=query).render_as_string(hide_password=False)
 
     @contextlib.contextmanager
-    def _refusing(self) -> Iterator[None]:
+    def refusing(self) -> Iterator[None]:
         """Raises `Refusal` with one line that holds no password."""
         where = self._url.set(query={}).render_as_string(hide_password=True)
         try:

@@ -1,0 +1,72 @@
+"""Keeping a second copy of the bot off the same shards, where it would answer everything twice."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlalchemy import func, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from matchbox.db.database import Database
+from matchbox.errors import Refusal
+
+_SHARD_LOCKS = 1
+"""PostgreSQL keeps locks with two keys apart from the servers' locks, which have one."""
+
+
+class Taken(Refusal):
+    def __init__(self) -> None:
+        super().__init__("Another Matchbox is already running these shards on this database.")
+
+
+class Lease:
+    """The operating system or PostgreSQL holds it, so it is freed the moment its process dies."""
+
+    def __init__(self, db: Database, shards: Sequence[int]) -> None:
+        self._db, self._shards = db, shards
+        self._file: FileLock | None = None
+        self._connection: AsyncConnection | None = None
+
+    async def keep(self) -> None:
+        """Take it, or take it again after the database has restarted. Raises `Taken`."""
+        with self._db.refusing():
+            if self._db.engine.dialect.name == "sqlite":
+                self._keep_file()
+            else:
+                await self._keep_connection()
+
+    async def release(self) -> None:
+        if self._file:
+            self._file.release()
+        if connection := self._connection:
+            self._connection = None
+            await connection.invalidate()  # Back in the pool, it would keep its locks.
+            await connection.close()
+
+    def _keep_file(self) -> None:
+        if self._file is None:
+            path = Path(self._db.engine.url.database or "").resolve()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(f"{path}.lock", blocking=False)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise Taken from None
+            self._file = lock
+
+    async def _keep_connection(self) -> None:
+        if self._connection:
+            with contextlib.suppress(DBAPIError, OSError):
+                await self._connection.execute(select(1))
+                return
+            await self.release()
+        self._connection = await self._db.engine.connect()
+        await self._connection.execution_options(isolation_level="AUTOCOMMIT")
+        for shard in self._shards:
+            if not await self._connection.scalar(
+                select(func.pg_try_advisory_lock(_SHARD_LOCKS, shard))
+            ):
+                await self.release()
+                raise Taken
