@@ -41,6 +41,7 @@ class InlinePool:
 
     def __init__(self, size=1, warm_up=None):
         self.ready = True
+        self.waiting = self.moves_waiting = 0
         self.jobs = []
         self.before_job = None
 
@@ -49,7 +50,7 @@ class InlinePool:
 
     close = mend = start
 
-    async def run(self, function, *args, priority=Priority.MOVE, stall_seconds=None):
+    async def run(self, function, *args, priority=Priority.MOVE, **_):
         self.jobs.append(function.__name__)
         if self.before_job:
             await self.before_job()

@@ -1,12 +1,15 @@
 """The operator's settings, from the environment or a `.env` file."""
 
 import contextlib
+import re
 from datetime import time
 from pathlib import Path
+from typing import Annotated
+from urllib.parse import unquote
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from matchbox.errors import Refusal
 from matchbox.timezones import find_timezone
@@ -26,6 +29,8 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: user_data_path("matchbox", appauthor=False))
     database_url: SecretStr | None = None
     shard_count: int = Field(default=1, ge=1, le=1024)
+    shards: Annotated[list[int] | None, NoDecode] = None
+    """Those that this process runs. By default, all."""
     workers: int = Field(default=1, ge=1, le=64)
     game_limit: int = Field(default=5, ge=1, le=20)
     training_time: time = time(3)
@@ -38,6 +43,18 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().absolute()
+
+    @field_validator("shards", mode="before")
+    @classmethod
+    def _shard_numbers(cls, value: object, known: ValidationInfo) -> list[int] | None:
+        if value is None:
+            return None
+        count, text = known.data.get("shard_count", 1), str(value).strip("[]")
+        spans = re.findall(r"(\d{1,4})(?: ?- ?(\d{1,4}))?", text)
+        numbers = sorted({n for low, high in spans for n in range(int(low), int(high or low) + 1)})
+        if re.search(r"[^\d, -]|\d{5}|^-", text) or not numbers or numbers[-1] >= count:
+            raise ValueError("give numbers below MATCHBOX_SHARD_COUNT, like 0,1 or 0-3")
+        return numbers
 
     @field_validator("training_time", mode="before")
     @classmethod
@@ -54,6 +71,23 @@ class Settings(BaseSettings):
         if zone := find_timezone(name):
             return zone
         raise ValueError("name the time zone by its city, like Europe/Paris")
+
+    @property
+    def own_shards(self) -> list[int]:
+        return self.shards or list(range(self.shard_count))
+
+    @property
+    def is_first_process(self) -> bool:
+        """It does what only one of an installation's processes should."""
+        return 0 in self.own_shards
+
+    @property
+    def secrets(self) -> list[str]:
+        """What no log may hold."""
+        token = self.token.get_secret_value().strip().removeprefix("Bot ") if self.token else ""
+        passwords = re.findall(r"(?:://[^:/]*:(.+)@|[?&]password=([^&]+))", self.database)
+        typed = [each for pair in passwords for each in pair]
+        return [each for each in (token, *typed, *map(unquote, typed)) if each]
 
     @property
     def database(self) -> str:

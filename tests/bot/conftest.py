@@ -4,6 +4,7 @@ import pytest
 import simcord
 
 from matchbox.bot import create_bot
+from tests import contract
 from tests.bot.server import Server
 from tests.support import InlinePool
 
@@ -18,3 +19,4 @@ async def server(monkeypatch):
     yield Server(env)
     await env.shutdown()
     env.raise_errors()
+    assert not [f for r in env.http_requests for f in contract.faults(r.method, r.path, r.json)]

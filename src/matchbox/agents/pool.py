@@ -61,8 +61,10 @@ class Pool:
         self._warm_up = warm_up or _nothing
         self._workers: list[_Worker] = []
         self._idle: list[_Worker] = []
-        self._waiting: list[tuple[Priority, int, asyncio.Future[_Worker]]] = []
+        self._waiting: list[tuple[Priority, int, int, asyncio.Future[_Worker]]] = []
         self._tickets = itertools.count()
+        self._lap = 0
+        self._next_laps: dict[int, int] = {}
 
     def start(self) -> None:
         """Returns at once. The workers compile or load the engines in the background."""
@@ -77,6 +79,15 @@ class Pool:
     @property
     def ready(self) -> bool:
         return any(each.ready for each in self._workers)
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    @property
+    def moves_waiting(self) -> float:
+        """For each worker, the jobs that someone is waiting on."""
+        return sum(priority is Priority.MOVE for priority, *_ in self._waiting) / self._size
 
     def mend(self) -> None:
         """Replace the idle workers whose warm-up failed or hangs."""
@@ -93,9 +104,13 @@ class Pool:
         *args: Any,
         priority: Priority = Priority.MOVE,
         stall_seconds: float = STALL_SECONDS,
+        owner: int = 0,
     ) -> T:
-        """Call a module-level function in a worker. Raises `WorkerFailed`."""
-        chosen = await self._acquire(priority)
+        """Call a module-level function in a worker. Raises `WorkerFailed`.
+
+        Within a priority, owners take turns, so that one with a backlog holds no other up.
+        """
+        chosen = await self._acquire(priority, owner)
         loop = asyncio.get_running_loop()
         try:
             if not chosen.ready:
@@ -109,12 +124,14 @@ class Pool:
         finally:
             self._release(chosen)
 
-    async def _acquire(self, priority: Priority) -> _Worker:
+    async def _acquire(self, priority: Priority, owner: int) -> _Worker:
         if self._idle:
             self._idle.sort(key=lambda each: each.ready)
             return self._idle.pop()
         turn: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (priority, next(self._tickets), turn))
+        lap = max(self._next_laps.get(owner, 0), self._lap)
+        self._next_laps[owner] = lap + 1
+        heapq.heappush(self._waiting, (priority, lap, next(self._tickets), turn))
         try:
             return await turn
         except asyncio.CancelledError:
@@ -126,10 +143,11 @@ class Pool:
         if freed not in self._workers:
             return
         while self._waiting:
-            *_, turn = heapq.heappop(self._waiting)
+            _, self._lap, _, turn = heapq.heappop(self._waiting)
             if not turn.cancelled():
                 turn.set_result(freed)
                 return
+        self._next_laps.clear()
         self._idle.append(freed)
 
     def _replace(self, broken: _Worker) -> _Worker:

@@ -4,9 +4,10 @@ import asyncio
 import hashlib
 import json
 import logging
+import time
 from collections.abc import Mapping, Sequence
 from random import SystemRandom
-from typing import Any
+from typing import Any, cast
 
 import discord
 from discord import app_commands
@@ -14,11 +15,13 @@ from discord.ext import tasks
 
 from matchbox.bot import replies, taps
 from matchbox.bot.courier import Courier
+from matchbox.bot.door import Door
 from matchbox.bot.errands import Errands
 from matchbox.bot.herald import Herald
 from matchbox.bot.mail import Mail
+from matchbox.errors import Refusal
 from matchbox.games import installed_games
-from matchbox.services import chores, servers
+from matchbox.services import absence, chores, servers
 from matchbox.services.core import Core
 from matchbox.services.tournaments import posting
 from matchbox.settings import Settings
@@ -29,8 +32,21 @@ log = logging.getLogger(__name__)
 type Interaction = discord.Interaction[Bot]
 type Commands = Sequence[app_commands.Command[Any, ..., Any] | app_commands.Group]
 
+_PLAYING = ("move", "games", "admin")
+"""The commands that are answered however crowded it is."""
+
 
 class Tree(app_commands.CommandTree["Bot"]):
+    async def interaction_check(self, interaction: Interaction) -> bool:
+        name = cast(dict[str, Any], interaction.data)["name"]
+        is_suggestion = interaction.type is discord.InteractionType.autocomplete
+        try:
+            self.client.door.admit(interaction, plays=name in _PLAYING and not is_suggestion)
+        except Refusal as refusal:
+            await replies.explain(interaction, refusal)
+            return False
+        return True
+
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         await replies.explain(interaction, getattr(error, "original", error))
 
@@ -47,6 +63,7 @@ class Bot(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             shard_count=settings.shard_count,
+            shard_ids=settings.own_shards,
             max_messages=None,
         )
         self.core = Core(
@@ -64,7 +81,10 @@ class Bot(discord.AutoShardedClient):
             workers=settings.workers,
             game_limit=settings.game_limit,
             shard_count=settings.shard_count,
+            shards=settings.own_shards,
         )
+        self.door = Door(self.core)
+        self._syncs_commands = settings.is_first_process
         self.mail = Mail(self)
         self.courier = Courier(self.mail, self.core)
         self.herald = Herald(self.mail, self.core)
@@ -79,10 +99,12 @@ class Bot(discord.AutoShardedClient):
         self._tap_handlers = handlers
         self._connected: set[int] = set()
         self._last_heard = 0.0
+        self._failing = False
 
     async def setup_hook(self) -> None:
         await self.core.start()
-        await self._sync_commands()
+        if self._syncs_commands:
+            await self._sync_commands()
         self.ticker.start()
 
     async def close(self) -> None:
@@ -103,6 +125,12 @@ class Bot(discord.AutoShardedClient):
         self._connected.discard(shard)
         self.core.uptime.lost(shard, silent_for=self.core.clock() - self._last_heard)
 
+    async def on_guild_remove(self, server: discord.Guild) -> None:
+        await absence.suspend(self.core, server.id)
+
+    async def on_guild_join(self, server: discord.Guild) -> None:
+        await absence.resume(self.core, server.id)
+
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
         await posting.thread_lost(self.core, thread.guild_id, thread.thread_id)
 
@@ -114,10 +142,13 @@ class Bot(discord.AutoShardedClient):
         """
         self._last_heard = self.core.clock()
         if interaction.type is discord.InteractionType.component:
+            began = time.perf_counter()
             try:
+                self.door.admit(interaction, plays=taps.is_part_of_a_game(interaction))
                 await taps.dispatch(interaction, self._tap_handlers)
             except Exception as error:
                 await replies.explain(interaction, error)
+            self.door.note(time.perf_counter() - began)
 
     @tasks.loop(seconds=1)
     async def ticker(self) -> None:
@@ -128,7 +159,13 @@ class Bot(discord.AutoShardedClient):
             for chore in await chores.due(self.core, tuple(self._connected)):
                 self._errands.begin(*chore)
         except Exception:
-            log.exception("Could not look up the work that is owed")
+            if not self._failing:  # Once for an outage, and not every second of it.
+                log.exception("Could not look up the work that is owed")
+            self._failing = True
+        else:
+            if self._failing:
+                log.info("The work that is owed can be looked up again")
+            self._failing = False
 
     @ticker.after_loop
     async def _shut_down(self) -> None:

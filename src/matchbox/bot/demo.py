@@ -24,7 +24,12 @@ _NEVER_HOURS = 1_000_000
 @contextlib.asynccontextmanager
 async def open_demo(settings: Settings, port: int | None = None) -> AsyncIterator[Preview]:
     """The demo keeps to its own folder, so it never touches a real server's data."""
-    place = {"data_dir": settings.data_dir / "demo", "database_url": None, "shard_count": 1}
+    place = {
+        "data_dir": settings.data_dir / "demo",
+        "database_url": None,
+        "shard_count": 1,
+        "shards": None,
+    }
     if "training_minutes" not in settings.model_fields_set:
         place["training_minutes"] = 0  # Opening a demo is no request for hours of training.
     own = settings.model_copy(update=place)

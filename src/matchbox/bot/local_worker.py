@@ -34,7 +34,7 @@ async def _keep(settings: Settings) -> None:
     }
     env = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"} | place
     command = sys.executable, "-P", "-m", "matchbox", "worker", "--attached"
-    while settings.local_training:
+    while settings.local_training and settings.is_first_process:
         process = await asyncio.create_subprocess_exec(*command, env=env, stdin=PIPE)
         try:
             log.warning("The training worker exited with %d.", await process.wait())

@@ -19,6 +19,7 @@ from matchbox.services.views import Person
 log = logging.getLogger(__name__)
 
 DELIVERY_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+_UNKNOWN_INTERACTION, _UNKNOWN_WEBHOOK, _EXPIRED_TOKEN = 10062, 10015, 50027
 _PATIENCE_SECONDS = 1.5
 """Half of the time that Discord allows for an answer."""
 
@@ -94,12 +95,24 @@ async def explain(interaction: discord.Interaction[Any], error: BaseException) -
         text = "That option is not valid here. Pick one from the list."
     elif isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
         text = "That command has changed. Restart Discord to get the new one."
+    elif isinstance(error, discord.HTTPException):
+        log.warning("%s: Discord did not take the answer: %s", _describe(interaction), error)
+        if error.code in (_UNKNOWN_INTERACTION, _UNKNOWN_WEBHOOK, _EXPIRED_TOKEN):
+            return
+        text = "Discord did not take my answer. Your games are safe: /games lists them."
     else:
-        log.error("Interaction %d failed", interaction.id, exc_info=error)
+        log.error("%s failed", _describe(interaction), exc_info=error)
         text = "Something went wrong on my side. Your games are safe: try that again."
-    if interaction.type is discord.InteractionType.autocomplete:
-        return
     try:
-        await whisper(interaction, text)
+        if interaction.type is not discord.InteractionType.autocomplete:
+            await whisper(interaction, text)
+        elif not interaction.response.is_done():
+            await interaction.response.autocomplete([])
     except DELIVERY_ERRORS as failure:
-        log.warning("Interaction %d could not be answered: %s", interaction.id, failure)
+        log.warning("%s could not be answered: %s", _describe(interaction), failure)
+
+
+def _describe(interaction: discord.Interaction[Any]) -> str:
+    """For the log. A button's id names its match, and a command's typed options are left out."""
+    data = cast(dict[str, Any], interaction.data or {})
+    return f"Server {interaction.guild_id}: {data.get('custom_id') or '/' + data.get('name', '')!r}"

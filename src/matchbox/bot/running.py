@@ -2,16 +2,25 @@
 
 import asyncio
 import contextlib
+import logging
 import signal
+from collections.abc import Coroutine
+from typing import Any
 
 import aiohttp
 import discord
 
 from matchbox.bot import create_bot
+from matchbox.bot.client import Bot
 from matchbox.bot.commands.place import INVITE_PERMISSIONS
 from matchbox.bot.local_worker import local_worker
 from matchbox.errors import Refusal
+from matchbox.services.chores import Taken
 from matchbox.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_LEASE_SECONDS = 5
 
 
 async def run_bot(settings: Settings, token: str) -> None:
@@ -21,12 +30,14 @@ async def run_bot(settings: Settings, token: str) -> None:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     try:
         # A bad database is found before a login is spent: a thousand in a day reset the token.
+        await bot.core.lease.keep()
         await bot.core.db.open()
         await bot.login(token.strip().removeprefix("Bot "))
         link = discord.utils.oauth_url(bot.application_id or 0, permissions=INVITE_PERMISSIONS)
         print(f"Invite Matchbox to a server: {link}", flush=True)
+        await _spare_logins(bot, settings.shard_count)
         async with local_worker(settings):
-            await bot.connect()
+            await _until_one_ends(bot.connect(), _guard_lease(bot))
     except discord.LoginFailure:
         raise Refusal(
             "Discord refused DISCORD_TOKEN. Copy a new one from your application's Bot page."
@@ -37,3 +48,35 @@ async def run_bot(settings: Settings, token: str) -> None:
         pass
     finally:
         await bot.close()
+
+
+async def _spare_logins(bot: Bot, shard_count: int) -> None:
+    """In a crash loop, spread the day's last logins over the time that is left."""
+    limits = await bot.fetch_session_start_limits()
+    if limits.remaining < limits.total // 2:
+        pause = limits.reset_after / 1000 / max(limits.remaining // shard_count, 1)
+        log.warning("Only %d logins are left today, so this waits %.0f s", limits.remaining, pause)
+        await asyncio.sleep(pause)
+
+
+async def _guard_lease(bot: Bot) -> None:
+    """Until another copy takes it, which it can while the database restarts."""
+    while True:
+        await asyncio.sleep(_LEASE_SECONDS)
+        try:
+            await bot.core.lease.keep()
+        except Taken:
+            raise
+        except Refusal as trouble:
+            log.warning("%s", trouble)
+
+
+async def _until_one_ends(*works: Coroutine[Any, Any, None]) -> None:
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        ended.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)

@@ -95,6 +95,27 @@ class Action(StrEnum):
         )
 
 
+_OPTIONAL = (
+    Action.LEADERBOARD,
+    Action.DAILY,
+    Action.STANDINGS,
+    Action.TIEBREAK,
+    Action.WHY,
+    Action.HINT,
+    Action.REPLAY,
+    Action.REVIEW,
+    Action.TURNING_POINT,
+    Action.EXPORT,
+    Action.EXPORT_ANNOTATED,
+    Action.TOURNAMENT_EXPORT,
+    Action.MY_DATA,
+)
+
+
+def is_part_of_a_game(interaction: discord.Interaction[Any]) -> bool:
+    return cast(dict[str, Any], interaction.data)["custom_id"].partition(":")[0] not in _OPTIONAL
+
+
 def in_rows(buttons: list[Item], width: int = ROW_WIDTH) -> list[list[Item]]:
     return [buttons[start : start + width] for start in range(0, len(buttons), width)]
 

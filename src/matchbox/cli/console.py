@@ -23,8 +23,18 @@ def report(as_json: bool, fields: Mapping[str, object], text: str) -> None:
     print(json.dumps(fields) if as_json else text)
 
 
-def log_to_stderr() -> None:
+def log_to_stderr(secrets: Iterable[str] = ()) -> None:
+    """Libraries' messages and tracebacks are not ours to word, so `secrets` are blanked out."""
     import logging
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    class Redacting(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            text = super().format(record)
+            for secret in secrets:
+                text = text.replace(secret, "***")
+            return text
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(Redacting("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(handlers=[handler])
     logging.getLogger("matchbox").setLevel(logging.INFO)

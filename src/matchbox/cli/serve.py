@@ -28,7 +28,7 @@ def run() -> None:
         print(_NO_TOKEN, file=sys.stderr)
         demo()
         return
-    log_to_stderr()
+    log_to_stderr(settings.secrets)
     asyncio.run(run_bot(settings, settings.token.get_secret_value()))
 
 

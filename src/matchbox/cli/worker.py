@@ -20,7 +20,7 @@ def worker(attached: Annotated[bool, Option(hidden=True)] = False) -> None:
     from matchbox.training.nightly.worker import serve
 
     settings = load_settings()
-    log_to_stderr()
+    log_to_stderr(settings.secrets)
 
     async def run() -> None:
         loop = asyncio.get_running_loop()

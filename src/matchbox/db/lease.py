@@ -18,7 +18,10 @@ _SHARD_LOCKS = 1
 
 class Taken(Refusal):
     def __init__(self) -> None:
-        super().__init__("Another Matchbox is already running these shards on this database.")
+        super().__init__(
+            "Another Matchbox is already running on this database. Stop that one, or on "
+            "PostgreSQL give each its own MATCHBOX_SHARDS."
+        )
 
 
 class Lease:
@@ -30,7 +33,10 @@ class Lease:
         self._connection: AsyncConnection | None = None
 
     async def keep(self) -> None:
-        """Take it, or take it again after the database has restarted. Raises `Taken`."""
+        """Take it, or take it again after the database has restarted. Raises `Taken`.
+
+        On SQLite it is on the whole file: several processes need PostgreSQL.
+        """
         with self._db.refusing():
             if self._db.engine.dialect.name == "sqlite":
                 self._keep_file()

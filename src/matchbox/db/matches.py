@@ -66,6 +66,21 @@ async def open_for(tx: Tx, member_id: int) -> Sequence[Match]:
     return sorted(found, key=lambda match: match.id)
 
 
+def _live(server_id: int) -> Select[Match]:
+    return select(Match).filter_by(server_id=server_id, ended_at=None, status=Status.LIVE)
+
+
+async def live_in(tx: Tx, server_id: int) -> Sequence[Match]:
+    return await _all(tx, _live(server_id))
+
+
+async def count_live(tx: Tx, server_id: int) -> tuple[int, int]:
+    """A server's live matches, and those of them whose last delivery failed."""
+    counts = func.count(Match.id), func.count(Match.id).filter(Match.delivery_failures > 0)
+    live, failing = (await tx.execute(_live(server_id).with_only_columns(*counts))).one()
+    return live, failing
+
+
 async def all_for(tx: Tx, member_id: int) -> Sequence[Match]:
     return await _all(tx, _of(member_id).options(defer(Match.snapshot)).order_by(Seat.match_id))
 

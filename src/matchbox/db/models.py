@@ -42,6 +42,9 @@ class Base(DeclarativeBase):
     }
 
 
+_OPEN = text("ended_at IS NULL")
+
+
 def where_set(column: str) -> Index:
     is_set = text(f"{column} IS NOT NULL")
     return Index(None, column, sqlite_where=is_set, postgresql_where=is_set)
@@ -90,6 +93,7 @@ class Match(Base):
         where_set("daily_id"),
         where_set("sealed_until"),
         where_set("tournament_id"),
+        Index("ix_matches_open", "server_id", sqlite_where=_OPEN, postgresql_where=_OPEN),
     )
 
     id: Mapped[Id]

@@ -1,6 +1,7 @@
 """Which version of each learner plays, and the files that engine workers load it from."""
 
 import hashlib
+import os
 from pathlib import Path
 
 from matchbox.agents.learners.model import Subject, starter_card, starter_path
@@ -79,8 +80,10 @@ class ModelFiles:
     def _write(self, path: Path, data: bytes, kept: set[str]) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         for old in self._folder.iterdir():
-            if old.name not in kept:
+            if old.stem not in kept:
                 old.unlink(missing_ok=True)
-        partial = path.with_suffix(".partial")
+        partial = path.with_suffix(
+            f".{os.getpid()}"
+        )  # Another shard's process may share the folder.
         partial.write_bytes(data)
         partial.replace(path)

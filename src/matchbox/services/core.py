@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from matchbox.agents import emulation
 from matchbox.agents.pool import Pool, Priority, WorkerFailed
 from matchbox.db.database import TRAINING, Database
+from matchbox.db.lease import Lease
 from matchbox.errors import Refusal
 from matchbox.services.champions import ModelFiles, enrol_starters
 from matchbox.services.uptime import Uptime
@@ -33,8 +34,10 @@ class Core:
         workers: int = 1,
         game_limit: int = 5,
         shard_count: int = 1,
+        shards: Sequence[int] = (0,),
     ) -> None:
         self.db = Database(database_url)
+        self.lease = Lease(self.db, shards)
         self.pool = Pool(workers)
         # Apart from the searches, so that a tap waits for no agent and no compile.
         self.emulators = Pool(workers, emulation.warm_up)
@@ -61,6 +64,7 @@ class Core:
     async def close(self) -> None:
         self.pool.close()
         self.emulators.close()
+        await self.lease.release()
         await self.db.close()
 
     async def calculate[T](self, job: Callable[..., T], *args: Any) -> T:

@@ -188,7 +188,9 @@ async def _assess(core: Core, match: Summary, moves: Sequence[Played]) -> list[A
     try:
         for move in moves:
             job = (reviewing.assess, match.game.name, snapshot, move.code)
-            assessment, snapshot = await core.pool.run(*job, priority=Priority.BACKGROUND)
+            assessment, snapshot = await core.pool.run(
+                *job, priority=Priority.BACKGROUND, owner=match.server_id
+            )
             found.append(assessment)
     except WorkerFailed:
         raise Refusal("The engine had to restart. Ask again in a moment.") from None

@@ -115,7 +115,7 @@ async def hint(core: Core, person: Person, match_id: int) -> tuple[View, Move]:
 async def _decide(core: Core, table: Table, seat: int, agent: str, priority: Priority) -> Decision:
     model = await core.models.path(table.match.game, agent, table.match.seats[seat].model_version)
     job = (table.match.game, agent, model, table.state.snapshot(), seat, core.rng.getrandbits(63))
-    return await core.pool.run(worker.decide, *job, priority=priority)
+    return await core.pool.run(worker.decide, *job, priority=priority, owner=table.match.server_id)
 
 
 async def _would_assist(table: Table, seat: Seat) -> bool:

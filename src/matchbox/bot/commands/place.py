@@ -1,5 +1,7 @@
 """The channels and roles that members point the bot at, and whether it may use them."""
 
+from collections.abc import Collection
+
 import discord
 
 from matchbox.bot import replies, taps
@@ -15,7 +17,14 @@ _LABELS = {
     "create_public_threads": "Create Public Threads",
     "send_messages_in_threads": "Send Messages in Threads",
 }
+EVERYTHING = tuple(_LABELS)
 INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(_LABELS, True))
+
+
+async def new_board_channels(interaction: Interaction) -> tuple[int, ...]:
+    """`board_channels` for a new game, which is refused while the bot is crowded."""
+    interaction.client.door.require_room()
+    return await board_channels(interaction)
 
 
 async def board_channels(interaction: Interaction) -> tuple[int, ...]:
@@ -35,10 +44,13 @@ async def board_channels(interaction: Interaction) -> tuple[int, ...]:
 def require_postable(interaction: Interaction, doing: str, *also: str) -> None:
     in_thread = isinstance(interaction.channel, discord.Thread)
     sending = "send_messages_in_threads" if in_thread else "send_messages"
-    needed, held = {"view_channel", "attach_files", sending, *also}, interaction.app_permissions
-    missing = [_LABELS[name] for name in _LABELS if name in needed and not getattr(held, name)]
-    if missing:
-        raise Refusal(f"I cannot {doing} here until an admin gives me: {', '.join(missing)}.")
+    needed = {"view_channel", "attach_files", sending, *also}
+    if names := missing(interaction.app_permissions, needed):
+        raise Refusal(f"I cannot {doing} here until an admin gives me: {', '.join(names)}.")
+
+
+def missing(held: discord.Permissions, needed: Collection[str]) -> list[str]:
+    return [label for name, label in _LABELS.items() if name in needed and not getattr(held, name)]
 
 
 def require_grantable(role: discord.Role) -> None:

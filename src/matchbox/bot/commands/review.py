@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from matchbox.bot import charts, replies, taps, text
 from matchbox.bot.client import Commands, Interaction
-from matchbox.bot.commands.place import board_channels
+from matchbox.bot.commands.place import new_board_channels
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action, Item
 from matchbox.services import reviews
@@ -81,7 +81,7 @@ async def _page(interaction: Interaction, match_id: int, index: int) -> Post:
 
 
 async def _try_again(interaction: Interaction, match_id: int, index: int) -> None:
-    bot, channels = interaction.client, await board_channels(interaction)
+    bot, channels = interaction.client, await new_board_channels(interaction)
     view = await reviews.try_again(bot.core, replies.person(interaction), match_id, index, channels)
     await bot.courier.open(interaction, view)
 

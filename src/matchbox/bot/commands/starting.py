@@ -6,7 +6,7 @@ from discord import app_commands
 from matchbox.bot import replies
 from matchbox.bot.client import Commands, Interaction
 from matchbox.bot.commands import options
-from matchbox.bot.commands.place import board_channels
+from matchbox.bot.commands.place import new_board_channels
 from matchbox.bot.commands.runs import open_run
 from matchbox.bot.taps import Action
 from matchbox.errors import Refusal
@@ -41,7 +41,9 @@ async def play(
     rated: bool | None = None,
     position: str | None = None,
 ) -> None:
-    request = lobby.Request(await board_channels(interaction), game, side, clock, rated, position)
+    request = lobby.Request(
+        await new_board_channels(interaction), game, side, clock, rated, position
+    )
     await _play(interaction, request, opponent)
 
 
@@ -61,7 +63,9 @@ async def challenge(
     if member and member.bot:
         raise Refusal("Bots cannot accept challenges. For a game against me, use /play.")
     bot, guest = interaction.client, replies.person(interaction, member) if member else None
-    request = lobby.Request(await board_channels(interaction), game, side, clock, rated, position)
+    request = lobby.Request(
+        await new_board_channels(interaction), game, side, clock, rated, position
+    )
     view = await lobby.challenge(bot.core, replies.person(interaction), request, guest)
     await _open(interaction, view)
 
@@ -79,7 +83,7 @@ async def _play(interaction: Interaction, request: lobby.Request, agent: str | N
 
 
 async def _play_button(interaction: Interaction) -> None:
-    await _play(interaction, lobby.Request(await board_channels(interaction)), None)
+    await _play(interaction, lobby.Request(await new_board_channels(interaction)), None)
 
 
 async def _accept(interaction: Interaction, match_id: int) -> None:
@@ -95,7 +99,7 @@ async def _decline(interaction: Interaction, match_id: int) -> None:
 
 
 async def _rematch(interaction: Interaction, match_id: int) -> None:
-    bot, channels = interaction.client, await board_channels(interaction)
+    bot, channels = interaction.client, await new_board_channels(interaction)
     view = await lobby.rematch(bot.core, replies.person(interaction), match_id, channels)
     await _open(interaction, view)
 

@@ -200,6 +200,10 @@ def upgrade() -> None:
     with op.batch_alter_table("matches", schema=None) as batch_op:
         batch_op.add_column(sa.Column("tournament_id", sa.Integer(), nullable=True))
         batch_op.add_column(sa.Column("billing", sa.Text(), nullable=True))
+        is_open = sa.text("ended_at IS NULL")
+        batch_op.create_index(
+            "ix_matches_open", ["server_id"], sqlite_where=is_open, postgresql_where=is_open
+        )
         batch_op.create_index(
             batch_op.f("ix_matches_tournament_id"),
             ["tournament_id"],

@@ -1,0 +1,78 @@
+"""Who is let in when the bot is crowded. Running games come first, and nobody takes it all."""
+
+import statistics
+import time
+from collections import deque
+from typing import Any
+
+import discord
+
+from matchbox.errors import Refusal
+from matchbox.services.core import Core
+
+MOST_FOR_A_MEMBER = 6
+"""Interactions that are waiting for their answer at once. A double tap is two."""
+CROWD = 50
+_MOVES_WAITING = 20
+"""For each search worker."""
+_ANSWER_SECONDS = 3
+_COOLING_SECONDS = 5
+_BUSY = "Matchbox is very busy, so games under way come first. Try again in a minute."
+
+
+class Door:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._unanswered: dict[discord.Interaction[Any], float] = {}
+        self._crowded_until = 0.0
+        self._waits: deque[float] = deque(maxlen=1000)
+        self.turned_away = 0
+
+    def admit(self, interaction: discord.Interaction[Any], *, plays: bool) -> None:
+        """Raises `Refusal`. `plays` if it is a move, or anything else that a running game needs."""
+        waiting = self._waiting()
+        if len(waiting) >= CROWD or self._core.pool.moves_waiting >= _MOVES_WAITING:
+            self._crowded_until = time.monotonic() + _COOLING_SECONDS
+        if sum(each.user.id == interaction.user.id for each in waiting) >= MOST_FOR_A_MEMBER:
+            self._refuse("One moment: your last taps are still being answered.")
+        own = sum(each.guild_id == interaction.guild_id for each in waiting)
+        # Whatever the crowd, there is room for a server that has little of it.
+        if len(waiting) >= CROWD and own >= CROWD // 10 and not plays:
+            self._refuse(_BUSY)
+        if own >= 4 * CROWD:
+            self._refuse("This server is sending more than I can answer. Tap again.")
+        self._unanswered[interaction] = time.monotonic()
+
+    def require_room(self) -> None:
+        """For a new game, or anything else that would add lasting work."""
+        if self.is_crowded:
+            self._refuse(_BUSY)
+
+    def note(self, seconds: float) -> None:
+        """How long a tap took, with all that followed from it."""
+        self._waits.append(seconds)
+
+    @property
+    def is_crowded(self) -> bool:
+        return time.monotonic() < self._crowded_until
+
+    @property
+    def unanswered(self) -> int:
+        return len(self._waiting())
+
+    @property
+    def latency(self) -> tuple[float, float] | None:
+        """The median and the worst of the latest thousand, in seconds."""
+        return (statistics.median(self._waits), max(self._waits)) if self._waits else None
+
+    def _waiting(self) -> list[discord.Interaction[Any]]:
+        """Those that have had no answer, and could still have one."""
+        lapsed = time.monotonic() - _ANSWER_SECONDS
+        for interaction, began in list(self._unanswered.items()):
+            if began < lapsed or interaction.response.is_done():
+                del self._unanswered[interaction]
+        return list(self._unanswered)
+
+    def _refuse(self, text: str) -> None:
+        self.turned_away += 1
+        raise Refusal(text)
