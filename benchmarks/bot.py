@@ -196,6 +196,10 @@ async def training(discord):
 async def ready(discord, **settings):
     """Start the bot, and wait for its worker to go quiet."""
     await discord.start(**settings)
+    await quiet(discord)
+
+
+async def quiet(discord):
     workers = psutil.Process(discord.process.pid).children()
     while await asyncio.to_thread(lambda: sum(each.cpu_percent(0.5) for each in workers)):
         pass

@@ -16,6 +16,7 @@ from sqlalchemy import URL, Connection, event, func, inspect, make_url, select, 
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
 
+from matchbox.db.prompt_sqlite import PromptConnection
 from matchbox.errors import Refusal
 
 type Tx = AsyncSession
@@ -29,6 +30,7 @@ _STALLED_WORKER = "SET LOCAL idle_in_transaction_session_timeout = '60s'"
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _CONNECT_SECONDS = 10
+_PROMPT: dict[str, Any] = {"async_creator_fn": PromptConnection}
 _HOLD_SECONDS = 3
 _NOT_SET_UP = "No bot has run on this database. Give MATCHBOX_DATABASE_URL the bot's own address."
 
@@ -39,7 +41,7 @@ class Database:
         self._sqlite = self._url.get_backend_name() == "sqlite"
         self.engine = create_async_engine(
             self._url,
-            connect_args={"timeout": _CONNECT_SECONDS},
+            connect_args={"timeout": _CONNECT_SECONDS} | (_PROMPT if self._sqlite else {}),
             pool_pre_ping=not self._sqlite,
             hide_parameters=True,
         )
