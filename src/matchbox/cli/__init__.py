@@ -5,7 +5,7 @@ from typing import Any
 
 import typer
 
-from matchbox.cli import engine, fit, serve, train
+from matchbox.cli import engine, fit, serve, train, upkeep
 from matchbox.errors import Refusal
 
 
@@ -19,6 +19,7 @@ def build_app() -> typer.Typer:
     )
     commands: dict[str, Any] = {
         **serve.COMMANDS,
+        **upkeep.COMMANDS,
         **engine.COMMANDS,
         "train": train.train,
         **fit.COMMANDS,

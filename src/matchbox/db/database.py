@@ -2,21 +2,32 @@
 
 import asyncio
 import contextlib
+import logging
 import zlib
 from collections.abc import AsyncIterator, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import asyncpg
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, event, func, inspect, make_url, select, text
+from sqlalchemy import URL, Connection, NullPool, event, func, inspect, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
-from sqlalchemy.ext.asyncio import AsyncSession, async_sessionmaker, create_async_engine
+from sqlalchemy.ext.asyncio import (
+    AsyncConnection,
+    AsyncSession,
+    async_sessionmaker,
+    create_async_engine,
+)
 
+from matchbox.db.files import private_draft
 from matchbox.errors import Refusal
+
+log = logging.getLogger(__name__)
 
 type Tx = AsyncSession
 
@@ -33,10 +44,17 @@ _HOLD_SECONDS = 3
 _NOT_SET_UP = "No bot has run on this database. Give MATCHBOX_DATABASE_URL the bot's own address."
 
 
+class TooNew(Refusal):
+    """A later release has migrated the database."""
+
+
 class Database:
     def __init__(self, url: str) -> None:
         self._url = _parse_url(url)
         self._sqlite = self._url.get_backend_name() == "sqlite"
+        self.file = Path(self._url.database or "") if self._sqlite else None
+        self.address = self._url.set(self._url.get_backend_name(), query={}).render_as_string()
+        """Without the password."""
         self.engine = create_async_engine(
             self._url,
             connect_args={"timeout": _CONNECT_SECONDS},
@@ -53,17 +71,51 @@ class Database:
         self._idle.set()
 
     async def open(self) -> None:
-        """Bring the schema up to date."""
+        """Bring the schema up to date. Raises `TooNew` before anything is written."""
         with self.refusing():
-            if self._sqlite:
-                Path(self._url.database or "").parent.mkdir(parents=True, exist_ok=True)
+            await self.revision()
+            if self.file:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
             async with self.write(INSTALLATION) as tx:
-                await (await tx.connection()).run_sync(_migrate)
+                connection = await tx.connection()
+                # Asked again under the lock, since another process may have just migrated it.
+                found = await connection.run_sync(revision_of)
+                if self.file and found not in (None, schema_revision()):
+                    await self._copy_to(Path(f"{self.file}.schema-{found}.bak"))
+                await connection.run_sync(migrate)
+
+    async def revision(self) -> str | None:
+        """None if no bot has set it up. Raises `TooNew`."""
+        if self.file and not self.file.exists():
+            return None
+        async with self.bare() as connection:
+            found = await connection.run_sync(revision_of)
+        if found and not is_known(found):
+            raise self._too_new()
+        return found
+
+    async def _copy_to(self, path: Path) -> None:
+        with self.refusing("back up, and so will not migrate,"), private_draft(path) as draft:
+            async with self.bare() as connection:
+                await connection.execute(text("VACUUM INTO :path"), {"path": str(draft)})
+        log.info("The database as it was before this migration is in %s", path)
+
+    @contextlib.asynccontextmanager
+    async def bare(self) -> AsyncIterator[AsyncConnection]:
+        """A connection of its own, without the pragmas, since setting those writes to the file."""
+        engine = create_async_engine(
+            self._url,
+            connect_args={"timeout": _CONNECT_SECONDS},
+            poolclass=NullPool,
+            hide_parameters=True,
+        )
+        async with engine.connect() as connection:
+            yield connection
 
     async def reach(self) -> None:
         """For a worker, which must leave the schema to the bot."""
         with self.refusing():
-            if self._sqlite and not Path(self._url.database or "").exists():  # noqa: ASYNC240
+            if self.file and not self.file.exists():
                 raise Refusal(_NOT_SET_UP)
             async with self.engine.connect() as connection:
                 if not await connection.run_sync(lambda sync: inspect(sync).has_table("workers")):
@@ -78,16 +130,18 @@ class Database:
         return self._url.set("postgresql", query=query).render_as_string(hide_password=False)
 
     @contextlib.contextmanager
-    def refusing(self) -> Iterator[None]:
+    def refusing(self, doing: str = "open") -> Iterator[None]:
         """Raises `Refusal` with one line that holds no password."""
-        where = self._url.set(query={}).render_as_string(hide_password=True)
         try:
             yield
         except CommandError:
-            raise Refusal(f"A newer Matchbox wrote the database at {where}. Upgrade.") from None
+            raise self._too_new() from None
         except (OSError, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0] or "it did not answer"
-            raise Refusal(f"Cannot open the database at {where}: {cause}") from None
+            raise Refusal(f"Cannot {doing} the database at {self.address}: {cause}") from None
+
+    def _too_new(self) -> TooNew:
+        return TooNew(f"A newer Matchbox wrote the database at {self.address}. Upgrade.")
 
     async def close(self) -> None:
         await self.engine.dispose()
@@ -165,7 +219,20 @@ def _configure_sqlite(connection: Any, _: object) -> None:
 
 
 def schema_revision() -> str | None:
-    return ScriptDirectory.from_config(alembic_config(None)).get_current_head()
+    return _scripts().get_current_head()
+
+
+def is_known(revision: str) -> bool:
+    return any(script.revision == revision for script in _scripts().walk_revisions())
+
+
+def revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+@cache
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(alembic_config(None))
 
 
 def alembic_config(connection: Connection | None) -> Config:
@@ -174,5 +241,5 @@ def alembic_config(connection: Connection | None) -> Config:
     return config
 
 
-def _migrate(connection: Connection) -> None:
-    command.upgrade(alembic_config(connection), "head")
+def migrate(connection: Connection, revision: str = "head") -> None:
+    command.upgrade(alembic_config(connection), revision)

@@ -35,3 +35,8 @@ def best_device() -> Device:
         return Device(torch.device("cuda"), torch.cuda.is_bf16_supported(including_emulation=False))
     torch.set_flush_denormal(True)
     return Device(torch.device("cpu"), torch.cpu._is_avx512_bf16_supported())
+
+
+def cuda_build() -> str | None:
+    """The CUDA version that this torch was built for. The CPU build has none."""
+    return torch.version.cuda
