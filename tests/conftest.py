@@ -1,5 +1,6 @@
 """What every test gets: clean settings, seeded property tests, and failure on a logged error."""
 
+import contextlib
 import logging
 import os
 import uuid
@@ -35,8 +36,14 @@ def logged_errors(caplog):
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 async def database_url(request, tmp_path):
-    if request.param == "sqlite":
-        yield f"sqlite:///{tmp_path / 'test.db'}"
+    async with new_database(request.param, tmp_path) as url:
+        yield url
+
+
+@contextlib.asynccontextmanager
+async def new_database(kind, folder):
+    if kind == "sqlite":
+        yield f"sqlite:///{folder / 'test.db'}"
         return
     if not POSTGRES:
         pytest.skip("MATCHBOX_TEST_POSTGRES is not set")
