@@ -63,7 +63,7 @@ def test_restore_doctor_and_backup_work_together(database_url, monkeypatch):
         for args in (("restore", SAMPLE, "--json"), ("doctor",), ("backup", "copy", "--json"))
     ]
     assert json.loads(restored.stdout)["rows"] == json.loads(saved.stdout)["rows"] > 300
-    assert checked.exit_code == 0 and "1 stored champions are sound" in checked.stdout
+    assert checked.exit_code == 0 and "and 1 in the database" in checked.stdout
 
 
 @pytest.mark.parametrize(

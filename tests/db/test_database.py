@@ -101,7 +101,16 @@ async def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
     assert path.read_text() == "my notes " * 100
 
 
-@pytest.mark.parametrize("url", ["games.db", "mysql://a:hunter2@b/c", "sqlite://"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "games.db",
+        "mysql://a:hunter2@b/c",
+        "sqlite://",
+        "postgres://a:b@hunter2@c/d",
+        "postgres://a:hunter2@b/c?channel_binding=require",
+    ],
+)
 def test_other_addresses_are_refused(url):
     with pytest.raises(Refusal, match="MATCHBOX_DATABASE_URL") as refusal:
         Database(url)

@@ -141,5 +141,5 @@ async def _check_models(db: Database, is_current: bool) -> list[Finding]:
             text = f"The stored {Subject(version.game, version.learner)} v{version.number}"
             fix = f"If it has another version, use /admin rollback. Otherwise: {_RESTORE}"
             faults.append(MODELS.fault(f"{text} is damaged.", fix))
-    sound = f"{len(subjects)} starter models and {len(stored)} stored champions are sound."
+    sound = f"All are sound: {len(subjects)} in the package, and {len(stored)} in the database."
     return faults or [MODELS.ok(sound)]

@@ -37,6 +37,8 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Save the whole database to a file. The bot can keep running."""
+    from rich.filesize import decimal
+
     from matchbox.db.backup import back_up
     from matchbox.db.database import Database
     from matchbox.settings import load_settings
@@ -44,7 +46,7 @@ def backup(
     db, file = Database(load_settings().database), file.expanduser()
     rows = _finish("Backing up", back_up(db, file, overwrite=overwrite))
     size = file.stat().st_size
-    text = f"Saved {rows:,} rows from {db.address} to {file} ({size / 1e6:,.1f} MB)."
+    text = f"Saved {rows:,} rows from {db.address} to {file} ({decimal(size)})."
     report(as_json, {"file": str(file), "rows": rows, "bytes": size}, text)
 
 

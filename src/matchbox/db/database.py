@@ -6,6 +6,7 @@ import logging
 import zlib
 from collections.abc import AsyncIterator, Iterator
 from functools import cache
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -204,11 +205,23 @@ def _parse_url(url: str) -> URL:
             "MATCHBOX_DATABASE_URL must look like postgresql://user:password@host/name "
             "or sqlite:///path/to/file.db"
         ) from None
-    if driver == _DRIVERS["sqlite"] and parsed.database in (None, "", ":memory:"):
+    if driver == _DRIVERS["postgresql"]:
+        return _for_asyncpg(parsed.set(driver))
+    if parsed.database in (None, "", ":memory:"):
         raise Refusal("MATCHBOX_DATABASE_URL must name a file, or games would be lost.")
+    return parsed.set(driver)
+
+
+def _for_asyncpg(url: URL) -> URL:
+    if "@" in f"{url.host} {url.database}":
+        # The rest of the password would be taken for the host, and shown in messages.
+        raise Refusal("In MATCHBOX_DATABASE_URL, write each @ in the password as %40.")
     # Hosting services hand out libpq's spelling of this option.
-    query = {"ssl" if key == "sslmode" else key: value for key, value in parsed.query.items()}
-    return parsed.set(drivername=driver, query=query)
+    query = {"ssl" if key == "sslmode" else key: value for key, value in url.query.items()}
+    known = {*signature(asyncpg.connect).parameters, "prepared_statement_cache_size"}
+    if unknown := sorted(query.keys() - known):
+        raise Refusal(f"Remove {unknown[0]} from MATCHBOX_DATABASE_URL: the driver lacks it.")
+    return url.set(query=query)
 
 
 def _configure_sqlite(connection: Any, _: object) -> None:
