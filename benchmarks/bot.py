@@ -124,10 +124,10 @@ async def memory(discord):
     print(f"1,000 open games: bot {own / 1e6:.0f} MB, workers {workers / 1e6:.0f} MB")
 
 
-def store_history(path):
-    """One server has it all. Member 1 has 100 games."""
+def store_history(path, matches=MATCHES, people=MEMBERS):
+    """One server has it all. They are spread evenly among its members."""
     numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})"
-    members, matches = numbers.format(MEMBERS), numbers.format(MATCHES)
+    members, matches = numbers.format(people), numbers.format(matches)
     with closing(sqlite3.connect(path)) as db:
         db.executescript(f"""
             {members} INSERT INTO members (id, server_id, user_id, name, confirms_moves)
@@ -143,7 +143,7 @@ def store_history(path):
                     'resignation', 1, 1, 0 FROM n;
             INSERT INTO seats (match_id, number, member_id, revision, due, remaining, withheld,
                     rating, provisional, points, ended_at, gave_episode, newcomer)
-                SELECT id, side, 1 + (id + side) % {MEMBERS}, 1, 0, 0, 0, 1500, 0, 1 - side, id,
+                SELECT id, side, 1 + (id + side) % {people}, 1, 0, 0, 0, 1500, 0, 1 - side, id,
                     0, 0
                 FROM matches, (SELECT 0 AS side UNION SELECT 1);
             INSERT INTO rating_changes

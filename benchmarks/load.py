@@ -2,9 +2,9 @@
 
     python -m benchmarks.load RATE:SECONDS [RATE:SECONDS ...]
 
-Of every 100 interactions, 25 are board moves against levels 1 to 4, 5 are MinAtar taps, and the rest
-are piece selections, autocompletes and table pages. They arrive at random, and do not wait for each
-other. A game that ends is replaced, on top of that rate.
+Of every 100 interactions, 25 are board moves against levels 1 to 4, 5 are MinAtar taps, and the
+rest are piece selections, autocompletes and table pages. They arrive at random, and do not wait for
+each other. A game that ends is replaced, on top of that rate.
 """
 
 import asyncio

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,3 +43,27 @@ def test_a_bad_schedule_is_named(monkeypatch, name):
     monkeypatch.setenv(f"MATCHBOX_TRAINING_{name}", "late")
     with pytest.raises(Refusal, match=f"MATCHBOX_TRAINING_{name}:"):
         load_settings()
+
+
+@pytest.mark.parametrize(("text", "shards"), [("2", [2]), ("0, 3", [0, 3]), ("1-3", [1, 2, 3])])
+def test_a_process_can_run_some_of_the_shards(monkeypatch, text, shards):
+    monkeypatch.setenv("MATCHBOX_SHARD_COUNT", "4")
+    monkeypatch.setenv("MATCHBOX_SHARDS", text)
+    assert load_settings().own_shards == shards
+    monkeypatch.setenv("MATCHBOX_SHARDS", f"{text},4")
+    with pytest.raises(Refusal, match="MATCHBOX_SHARDS: .* below MATCHBOX_SHARD_COUNT"):
+        load_settings()
+
+
+def test_the_log_blanks_out_the_token_and_the_password(monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "Bot a.b.c")
+    monkeypatch.setenv("MATCHBOX_DATABASE_URL", "postgresql://bot:hunter%402@db/games")
+    code = """
+import logging
+from matchbox.cli.console import log_to_stderr
+from matchbox.settings import load_settings
+log_to_stderr(load_settings().secrets)
+logging.getLogger("library").error("a.b.c", exc_info=OSError("hunter@2 hunter%402"))
+"""
+    logged = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert "library: ***\nOSError: *** ***" in logged

@@ -47,3 +47,15 @@ async def test_a_cancelled_job_does_not_keep_its_turn(pool):
     await asyncio.sleep(0)
     jobs[1].cancel()
     assert await jobs[2] == 2
+
+
+async def test_an_owner_with_a_backlog_takes_turns_with_the_others():
+    pool, served = Pool(1, warm_up=None), []
+
+    async def ask(owner):
+        served.append(await pool.run(str, owner, owner=owner))
+
+    pool.start()
+    await asyncio.gather(*map(ask, [1] * 6 + [2, 3, 2]))
+    pool.close()
+    assert "".join(served) == "112312111"

@@ -4,6 +4,7 @@ import discord
 
 from matchbox.bot import taps
 from matchbox.bot.commands import TAPS
+from matchbox.services import servers
 from tests.bot.server import labels, private
 from tests.support import FOOLS_MATE
 
@@ -86,3 +87,22 @@ async def test_privacy_exports_opts_out_and_erases(server):
     await server.tap(server.ann, "Erase everything", on=question)
     table = (await server.slash(server.ben, "leaderboard")).response.content
     assert "Ben" in table and "Ann" not in table
+
+
+async def test_status_shows_the_queues_and_names_missing_permissions(server):
+    denied = {server.guild.default_role: discord.PermissionOverwrite(attach_files=False)}
+    channel = server.guild.create_text_channel("bare", overwrites=denied)
+    await server.pair()
+    await servers.change_settings(server.env.bot.core, server.guild.id, channels=[channel.id])
+    status = private(await server.slash(server.admin, "admin status")).content
+    assert "1 game going" in status and f"<#{channel.id}>: Attach Files" in status
+
+
+async def test_a_crowded_bot_turns_new_games_away_and_keeps_the_running_ones(server):
+    await server.pair()
+    server.env.bot.core.pool.moves_waiting = 100
+    assert "very busy" in private(await server.slash(server.cat, "play")).content
+    await server.type_moves(["e4", "e5"])
+    server.env.bot.core.pool.moves_waiting = 0
+    await server.wait(6)
+    assert not (await server.slash(server.cat, "play")).response.ephemeral

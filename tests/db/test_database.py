@@ -101,8 +101,34 @@ async def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
     assert path.read_text() == "my notes " * 100
 
 
-@pytest.mark.parametrize("url", ["games.db", "mysql://a:hunter2@b/c", "sqlite://"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "games.db",
+        "mysql://a:hunter2@b/c",
+        "sqlite://",
+        "postgres://a:b@hunter2@c/d",
+        "postgres://a:hunter2@b/c?channel_binding=require",
+    ],
+)
 def test_other_addresses_are_refused(url):
     with pytest.raises(Refusal, match="MATCHBOX_DATABASE_URL") as refusal:
         Database(url)
     assert "hunter2" not in str(refusal.value)
+
+
+async def test_a_slow_statement_leaves_the_event_loop_after_its_first_time(tmp_path):
+    db = Database(f"sqlite:///{tmp_path / 'games.db'}")
+    counting = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 500000)"
+    slow = f"SELECT ({counting} SELECT max(i) FROM n)"
+
+    async def lets_others_run(tx, statement):
+        ran = []
+        asyncio.get_running_loop().call_soon(ran.append, True)
+        await tx.scalar(text(statement))
+        return bool(ran)
+
+    async with db.read() as tx:
+        await tx.scalar(text("SELECT 1"))
+        assert [await lets_others_run(tx, each) for each in ("SELECT 2", slow, slow)] == [0, 0, 1]
+    await db.close()

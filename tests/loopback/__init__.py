@@ -31,6 +31,10 @@ main()
 """
 
 
+class Mention(str):
+    """A member, as the value of an option."""
+
+
 class Loopback(Api):
     """`process` is the last one launched, and `settings` are given to each."""
 
@@ -82,7 +86,7 @@ class Loopback(Api):
 
     async def slash(self, member, name, /, server=SERVER, typing=None, **options):
         """Returns the message that answers it, or with `typing` the suggestions for that option."""
-        kinds = {str: 3, int: 4, bool: 5}
+        kinds = {str: 3, int: 4, bool: 5, Mention: 6}
         listed = [
             {"name": key, "type": kinds[type(value)], "value": value, "focused": key == typing}
             for key, value in options.items()
@@ -91,6 +95,7 @@ class Loopback(Api):
         if subcommand:
             listed = [{"name": subcommand, "type": 1, "options": listed}]
         data = {"id": "1", "name": name, "type": 1, "options": listed}
+        data["resolved"] = {"users": {v: user(v) for v in options.values() if type(v) is Mention}}
         return await self._interact(member, server, {"type": 4 if typing else 2, "data": data})
 
     async def tap(self, member, message, custom_id, server=SERVER):

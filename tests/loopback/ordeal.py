@@ -38,6 +38,8 @@ class Ordeal:
         await self.discord.start()
         began = time.monotonic()
         await self.discord.slash(SLEEPER, "play", game="checkers", side="black", clock="180+0")
+        warming = await self.discord.slash(SLEEPER - 1, "play", game="checkers", side="white")
+        await self.discord.until(warming, lambda board: "to move" in board["content"], 300)
         self.discord.fault = self._misbehave(misbehaving)
         members = [self._play(member) for member in (*CASUALS, *RIVALS, *ENTRANTS)]
         tasks = [asyncio.create_task(each) for each in (*members, self._organise())]

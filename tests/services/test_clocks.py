@@ -3,7 +3,7 @@ import pytest
 from matchbox.db.models import Move
 from matchbox.errors import Refusal
 from matchbox.games.base import Outcome
-from matchbox.services import chores, lobby, play
+from matchbox.services import absence, chores, lobby, play
 from matchbox.services.clocks import DAY, HOUR, LAG_ALLOWANCE, SUGGESTED, TimeControl
 from matchbox.services.table import STALL_SECONDS
 from matchbox.services.views import Person, Status
@@ -143,3 +143,17 @@ async def test_the_silence_before_a_disconnect_is_repaid(club):
     club.now += 10
     await club.do_chores()
     assert (await club.look(view)).match.players[0].deadline == view.match.players[0].deadline + 50
+
+
+async def test_removal_from_a_server_stops_its_clocks_until_the_bot_is_back(club):
+    people = await club.move(await club.pair(clock="5+0"), "e2e4", "e7e5")
+    thinking = await club.move(await club.against(clock="5+0"), "e2e4")
+    await club.wait(63)
+    await absence.suspend(club.core, people.match.server_id)
+    await club.wait(30 * 86_400)
+    await club.do_chores()
+    assert (await club.look(thinking)).match.plies == 1
+    await absence.resume(club.core, people.match.server_id)
+    await club.do_chores()
+    assert (await club.look(people)).match.players[0].deadline == club.now + 243
+    assert (await club.look(thinking)).match.plies == 2

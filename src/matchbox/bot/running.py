@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import signal
 from collections.abc import Coroutine
@@ -35,6 +36,7 @@ async def run_bot(settings: Settings, token: str) -> None:
         await bot.login(token.strip().removeprefix("Bot "))
         link = discord.utils.oauth_url(bot.application_id or 0, permissions=INVITE_PERMISSIONS)
         print(f"Invite Matchbox to a server: {link}", flush=True)
+        gc.freeze()  # Or each full collection would walk every module, and stall the loop.
         await _spare_logins(bot, settings.shard_count)
         async with local_worker(settings):
             await _until_one_ends(bot.connect(), _guard_lease(bot))

@@ -3,27 +3,31 @@
 from collections.abc import Sequence
 from itertools import batched
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import BindParameter, Select, bindparam, select, update
 from sqlalchemy.orm import aliased, defer
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Match, Member, Seat
 from matchbox.db.tournament_models import Bar, Entry
 
+_BAR = select(Bar).filter_by(server_id=bindparam("server_id"), user_id=bindparam("user_id"))
+_barred = aliased(Member)
+_BARRED_IDS = select(_barred.id).join(
+    Bar, (Bar.server_id == _barred.server_id) & (Bar.user_id == _barred.user_id)
+)
+
 
 async def find(tx: Tx, server_id: int, user_id: int) -> Bar | None:
-    return await tx.scalar(select(Bar).filter_by(server_id=server_id, user_id=user_id))
+    return await tx.scalar(_BAR, {"server_id": server_id, "user_id": user_id})
 
 
 async def everywhere(tx: Tx, user_id: int) -> Sequence[Bar]:
     return (await tx.scalars(select(Bar).filter_by(user_id=user_id))).all()
 
 
-def member_ids(server_id: int) -> Select[int]:
+def member_ids(server_id: int | BindParameter[int]) -> Select[int]:
     """For leaving them off a table."""
-    barred = aliased(Member)
-    same = (Bar.server_id == barred.server_id) & (Bar.user_id == barred.user_id)
-    return select(barred.id).join(Bar, same).where(Bar.server_id == server_id)
+    return _BARRED_IDS.where(Bar.server_id == server_id)
 
 
 async def mark(tx: Tx, bar: Bar, member_id: int) -> None:

@@ -2,26 +2,28 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import bindparam, delete, func, select, update
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Member, Server
 from matchbox.db.tournament_models import Crown, Entry, Stage, Tournament
 
+_POINTS = func.sum(Entry.season_points)
+_SEASON = (
+    select(Member, _POINTS)
+    .select_from(Tournament)
+    .filter_by(server_id=bindparam("server"), game=bindparam("game"), season=bindparam("season"))
+    .join(Entry)
+    .join(Member)
+    .where(Tournament.stage == Stage.FINISHED, Entry.season_points > 0)
+    .group_by(Member.id)
+    .order_by(_POINTS.desc(), Member.id)
+)
+
 
 async def season_table(tx: Tx, server_id: int, game: str, season: str) -> list[tuple[Member, int]]:
     """Each member with their points, best first."""
-    total = func.sum(Entry.season_points)
-    rows = await tx.execute(
-        select(Member, total)
-        .select_from(Tournament)
-        .join(Entry)
-        .join(Member)
-        .where(Tournament.server_id == server_id, Tournament.stage == Stage.FINISHED)
-        .where(Tournament.game == game, Tournament.season == season, Entry.season_points > 0)
-        .group_by(Member.id)
-        .order_by(total.desc(), Member.id)
-    )
+    rows = await tx.execute(_SEASON, {"server": server_id, "game": game, "season": season})
     return [(member, points or 0) for member, points in rows]
 
 

@@ -13,12 +13,23 @@ from matchbox.db.models import Match, Member, Move, Review, Seat, Status
 
 _IDS_PER_QUERY = 500
 
-# These two run for every tap, so they are built once.
+# These run for every tap or move, so they are built once.
 _BY_ID = select(Match).filter_by(id=bindparam("id"), server_id=bindparam("server_id"))
 _NOTATIONS_FROM = (
     select(Move.notation)
     .where(Move.match_id == bindparam("id"), Move.ply >= bindparam("first"))
     .order_by(Move.ply)
+)
+_OPEN_FOR = (
+    select(Match).join(Seat).where(Seat.member_id == bindparam("member"), Seat.ended_at.is_(None))
+)
+_POSITIONS_DUE = (
+    select(Match.id, Match.game, Match.position_key)
+    .join(Seat)
+    .join(Member)
+    .where(Member.user_id == bindparam("user"), Seat.ended_at.is_(None), Seat.due)
+    .where(Match.status == Status.LIVE, Match.plies >= bindparam("ply"))
+    .where(Match.rated | Match.tournament_id.is_not(None))
 )
 
 
@@ -62,7 +73,7 @@ async def _all(tx: Tx, query: Select[Match]) -> Sequence[Match]:
 
 async def open_for(tx: Tx, member_id: int) -> Sequence[Match]:
     """A member's challenges and live matches, oldest first."""
-    found = await _all(tx, _of(member_id).where(Seat.ended_at.is_(None)))
+    found = (await tx.scalars(_OPEN_FOR, {"member": member_id})).unique()
     return sorted(found, key=lambda match: match.id)
 
 
@@ -110,12 +121,14 @@ async def tallies(tx: Tx, member_id: int) -> list[tuple[str, str | None, bool, f
     return [(game, agent, rated, points or 0, n) for game, agent, rated, points, n in rows]
 
 
-async def agent_results(tx: Tx, server_id: int, game: str) -> dict[tuple[str | None, float], int]:
-    """A server's finished matches, counted by agent and by the points that it took."""
+async def agent_results(
+    tx: Tx, server_id: int, game: str, most: int
+) -> dict[tuple[str | None, float], int]:
+    """A server's latest matches, counted by agent and by the points that it took."""
+    ids = select(Match.id).filter_by(server_id=server_id, game=game).order_by(Match.id.desc())
     rows = await tx.execute(
         select(Seat.agent, Seat.points, func.count())
-        .join(Match)
-        .where(Match.server_id == server_id, Match.game == game)
+        .where(Seat.match_id.in_(ids.limit(most)))
         .where(Seat.agent.is_not(None), Seat.points.is_not(None))
         .group_by(Seat.agent, Seat.points)
     )
@@ -144,17 +157,9 @@ async def episodes_given(tx: Tx, member_id: int, game: str, since: float) -> int
     return await tx.scalar(given.with_only_columns(func.count(Match.id))) or 0
 
 
-async def positions_due(
-    tx: Tx, member_ids: Collection[int], from_ply: int
-) -> list[tuple[int, str, str | None]]:
-    """The id, game and position of each match with stakes in which one of these members is due."""
-    rows = await tx.execute(
-        select(Match.id, Match.game, Match.position_key)
-        .join(Seat)
-        .where(Seat.member_id.in_(member_ids), Seat.ended_at.is_(None), Seat.due)
-        .where(Match.status == Status.LIVE, Match.plies >= from_ply)
-        .where(Match.rated | Match.tournament_id.is_not(None))
-    )
+async def positions_due(tx: Tx, user_id: int, from_ply: int) -> list[tuple[int, str, str | None]]:
+    """The id, game and position of each match with stakes where someone is due, in any server."""
+    rows = await tx.execute(_POSITIONS_DUE, {"user": user_id, "ply": from_ply})
     return [(match_id, game, key) for match_id, game, key in rows]
 
 

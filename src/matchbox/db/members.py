@@ -3,14 +3,17 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import bindparam, delete, exists, select, update
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Fact, Member, OptOut, Server
 
+_MEMBER = select(Member).filter_by(server_id=bindparam("server"), user_id=bindparam("user"))
+_SETTINGS = select(Server.settings).filter_by(id=bindparam("server"))
+
 
 async def find(tx: Tx, server_id: int, user_id: int) -> Member | None:
-    return await tx.scalar(select(Member).filter_by(server_id=server_id, user_id=user_id))
+    return await tx.scalar(_MEMBER, {"server": server_id, "user": user_id})
 
 
 async def enrol(tx: Tx, server_id: int, user_id: int, name: str) -> Member:
@@ -41,8 +44,7 @@ async def set_opted_out(tx: Tx, user_id: int, opted_out: bool) -> None:
 
 
 async def server_settings(tx: Tx, server_id: int) -> dict[str, Any]:
-    server = await tx.get(Server, server_id)
-    return server.settings if server else {}
+    return await tx.scalar(_SETTINGS, {"server": server_id}) or {}
 
 
 async def set_server_settings(tx: Tx, server_id: int, settings: dict[str, Any]) -> None:

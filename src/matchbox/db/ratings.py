@@ -3,12 +3,32 @@
 import math
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import Select, func, or_, select, tuple_
+from sqlalchemy import Double, Integer, bindparam, func, or_, select, tuple_
 
 from matchbox.db import bars
 from matchbox.db.database import Tx
 from matchbox.db.models import RatingChange, Seat, Standing
 from matchbox.db.tournament_models import Adjustment
+
+# Building a query costs more than running it, so those of a leaderboard's page are built once.
+_BEST_FIRST = (Standing.rating.desc(), Standing.member_id.desc())
+_TABLE = (
+    select(Standing.member_id)
+    .filter_by(server_id=bindparam("server"), game=bindparam("game"))
+    .where(Standing.member_id.not_in(bars.member_ids(bindparam("server"))))
+)
+_SIZE = _TABLE.with_only_columns(func.count())
+_ABOVE = _SIZE.where(
+    tuple_(Standing.rating, Standing.member_id)
+    > tuple_(bindparam("rating", type_=Double), bindparam("id", type_=Integer))
+)
+# Skipping rows in the index alone keeps a late page as quick as the first.
+_ON_PAGE = _TABLE.order_by(*_BEST_FIRST).offset(bindparam("offset")).limit(bindparam("limit"))
+_PAGE = (
+    select(Standing)
+    .where(Standing.member_id.in_(_ON_PAGE), Standing.game == bindparam("game"))
+    .order_by(*_BEST_FIRST)
+)
 
 
 async def standing(tx: Tx, member_id: int, game: str) -> Standing | None:
@@ -20,32 +40,18 @@ async def standings(tx: Tx, member_ids: Collection[int], game: str) -> dict[int,
     return {found.member_id: found for found in await tx.scalars(query)}
 
 
-def _table(server_id: int, game: str) -> Select[int]:
-    ids = select(Standing.member_id).filter_by(server_id=server_id, game=game)
-    return ids.where(Standing.member_id.not_in(bars.member_ids(server_id)))
-
-
 async def page(tx: Tx, server_id: int, game: str, offset: int, limit: int) -> Sequence[Standing]:
-    order = (Standing.rating.desc(), Standing.member_id.desc())
-    # Skipping rows in the index alone keeps a late page as quick as the first.
-    ids = _table(server_id, game).order_by(*order)
-    on_page = Standing.member_id.in_(ids.offset(offset).limit(limit))
-    return (
-        await tx.scalars(select(Standing).where(on_page).filter_by(game=game).order_by(*order))
-    ).all()
-
-
-def _count(server_id: int, game: str) -> Select[int]:
-    return _table(server_id, game).with_only_columns(func.count())
+    asked = {"server": server_id, "game": game, "offset": offset, "limit": limit}
+    return (await tx.scalars(_PAGE, asked)).all()
 
 
 async def table_size(tx: Tx, server_id: int, game: str) -> int:
-    return await tx.scalar(_count(server_id, game)) or 0
+    return await tx.scalar(_SIZE, {"server": server_id, "game": game}) or 0
 
 
 async def rank(tx: Tx, own: Standing) -> int:
-    above = tuple_(Standing.rating, Standing.member_id) > (own.rating, own.member_id)
-    return 1 + (await tx.scalar(_count(own.server_id, own.game).where(above)) or 0)
+    asked = {"server": own.server_id, "game": own.game, "rating": own.rating, "id": own.member_id}
+    return 1 + (await tx.scalar(_ABOVE, asked) or 0)
 
 
 async def ledger(tx: Tx, member_id: int) -> Sequence[RatingChange]:

@@ -29,6 +29,8 @@ MOST_MOVES = 400
 MOST_CLASSIC_STEPS = 1200
 MOST_SECONDS = 90
 MOST_AT_ONCE = 4
+RECORD_GAMES = 5000
+"""An agent's record is from a server's latest games, so that it never gets slower to count."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Exhibition:
 
 async def portraits(core: Core, server_id: int, game: Game) -> list[Portrait]:
     async with core.db.read() as tx:
-        counts = Counter(await matches.agent_results(tx, server_id, game.name))
+        counts = Counter(await matches.agent_results(tx, server_id, game.name, RECORD_GAMES))
         reigning = await champions.reigning(tx, game.name)
         careers = {name: await _career(tx, game.name, name) for name in LEARNERS}
     return [

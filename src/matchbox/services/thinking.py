@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matchbox.agents import worker
 from matchbox.agents.base import Decision
 from matchbox.agents.pool import Priority, WorkerFailed
-from matchbox.db import matches, members
+from matchbox.db import matches
 from matchbox.db.database import Tx
 from matchbox.db.models import Match, Seat
 from matchbox.errors import Refusal
@@ -134,5 +134,4 @@ async def must_move_in(tx: Tx, user_id: int, besides: Match, keys: Collection[st
 
 async def positions_due(tx: Tx, user_id: int) -> list[tuple[int, str, str | None]]:
     """In any server, and past the opening."""
-    ids = [member.id for member in await members.everywhere(tx, user_id)]
-    return await matches.positions_due(tx, ids, OPENING_PLIES)
+    return await matches.positions_due(tx, user_id, OPENING_PLIES)
