@@ -82,6 +82,5 @@ async def measure(matches):
 if __name__ == "__main__":
     small, large = (asyncio.run(measure(matches)) for matches in HISTORIES)
     for name in sorted(large, key=large.get, reverse=True):
-        print(
-            f"/{name}: {small[name]:.0f} ms, then {large[name]:.0f} ({large[name] / small[name]:.1f}x)"
-        )
+        ratio = large[name] / small[name]
+        print(f"/{name}: {small[name]:.0f} ms, then {large[name]:.0f}, {ratio:.1f}x")

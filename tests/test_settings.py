@@ -51,7 +51,7 @@ def test_a_process_can_run_some_of_the_shards(monkeypatch, text, shards):
     monkeypatch.setenv("MATCHBOX_SHARDS", text)
     assert load_settings().own_shards == shards
     monkeypatch.setenv("MATCHBOX_SHARDS", f"{text},4")
-    with pytest.raises(Refusal, match="MATCHBOX_SHARDS: .* below MATCHBOX_SHARD_COUNT"):
+    with pytest.raises(Refusal, match=r"MATCHBOX_SHARDS: .* below MATCHBOX_SHARD_COUNT"):
         load_settings()
 
 

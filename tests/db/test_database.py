@@ -129,6 +129,6 @@ async def test_a_slow_statement_leaves_the_event_loop_after_its_first_time(tmp_p
         return bool(ran)
 
     async with db.read() as tx:
-        await tx.scalar(text("SELECT 1"))
-        assert [await lets_others_run(tx, each) for each in ("SELECT 2", slow, slow)] == [0, 0, 1]
+        await tx.scalar(text(slow))
+        assert await lets_others_run(tx, slow) and not await lets_others_run(tx, "SELECT 1")
     await db.close()

@@ -12,6 +12,7 @@ from aiohttp import web
 from tests import contract
 
 TOKEN, APP, SERVER, CHANNEL = "a.secret.token", "1000", str(1 << 40), "3000"
+_KEPT = ("content", "components", "flags", "embeds", "deleted")
 BODY = web.RequestKey("body", object)
 
 
@@ -167,7 +168,7 @@ class Api:
     async def _write(self, request):
         where, body = request.match_info, request[BODY]
         if request.method == "DELETE":
-            self.messages.get(where["message"], {})["deleted"] = True
+            self._store(where["message"], where["channel"], {"deleted": True})
             return web.Response(status=204)
         if "channel" in where:
             sent, at = self._nonces.get(body.get("nonce"), (None, 0))
@@ -204,7 +205,7 @@ class Api:
     def _store(self, message_id, channel_id, fields):
         message_id = message_id or str(next(self.ids))
         empty = {"id": message_id, "type": 0, "channel_id": channel_id, "author": user(APP)}
-        kept = {k: fields[k] for k in ("content", "components", "flags", "embeds") if k in fields}
+        kept = {k: fields[k] for k in _KEPT if k in fields}
         message = self.messages[message_id] = self.messages.get(message_id, empty) | kept
         message["content"] = message.get("content") or ""
         if self.on_message:

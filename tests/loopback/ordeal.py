@@ -95,7 +95,7 @@ class Ordeal:
         return fault
 
     def _see(self, message):
-        text = message["content"]
+        text = "" if message.get("deleted") else message["content"]
         if found := re.match(r"\*\*.*\[T(\d+)\].* (Round \d+|is over)", text):
             self.announcements[found.groups()].add(message["id"])
         if not (found := re.search(r"^\*\*Checkers\*\* .* #(\d+)$", text, re.MULTILINE)):

@@ -24,7 +24,7 @@ from matchbox.services.views import Person, View
 log = logging.getLogger(__name__)
 
 OPENING_PLIES = 10
-_RETRY_SECONDS = 10
+_WITHHELD_SECONDS, _RETRY_SECONDS = 10, 3
 _VALUES_KEPT = 24
 """The largest controller's buttons."""
 _HINTING_AGENT = "minimax"
@@ -58,7 +58,7 @@ async def agent_move(core: Core, server_id: int, match_id: int) -> Reply | None:
         if choice:
             await _play(table, seat, choice)
         else:
-            seat.think_at = table.now + _RETRY_SECONDS
+            seat.think_at = table.now + (_WITHHELD_SECONDS if withheld else _RETRY_SECONDS)
             if seat.withheld == withheld:
                 return None
             seat.withheld = withheld
