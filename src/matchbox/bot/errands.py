@@ -12,7 +12,8 @@ from matchbox.services.tournaments import advancing
 
 log = logging.getLogger(__name__)
 
-_PAUSE_AFTER_FAILURE = 30
+_LONGEST_PAUSE = 120
+_SUBJECTS = {Chore.ADVANCE: "tournament", Chore.SHOW: "tournament", Chore.REPORT: "bulletin"}
 
 
 class Errands:
@@ -21,6 +22,7 @@ class Errands:
         self._courier = courier
         self._herald = herald
         self._running: dict[tuple[Chore, int, int], asyncio.Task[None]] = {}
+        self._pauses: dict[tuple[Chore, int, int], int] = {}
 
     def begin(self, chore: Chore, server_id: int, match_id: int) -> None:
         key = (chore, server_id, match_id)
@@ -34,11 +36,16 @@ class Errands:
         await asyncio.gather(*self._running.values(), return_exceptions=True)
 
     async def _attempt(self, chore: Chore, server_id: int, match_id: int) -> None:
+        key = (chore, server_id, match_id)
         try:
-            await self._do(chore, server_id, match_id)
+            await self._do(*key)
         except Exception:
-            log.exception("Server %d, match %d: could not %s", server_id, match_id, chore)
-            await asyncio.sleep(_PAUSE_AFTER_FAILURE)  # Holds the chore, so it is not retried yet.
+            subject = _SUBJECTS.get(chore, "match")
+            log.exception("Server %d, %s %d: could not %s", server_id, subject, match_id, chore)
+            pause = self._pauses[key] = min(2 * self._pauses.get(key, 1), _LONGEST_PAUSE)
+            await asyncio.sleep(pause)  # Holds the chore, so it is not retried yet.
+        else:
+            self._pauses.pop(key, None)
 
     async def _do(self, chore: Chore, server_id: int, match_id: int) -> None:
         core, courier = self._core, self._courier
