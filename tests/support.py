@@ -1,5 +1,7 @@
 """Stand-ins and examples that several test folders share."""
 
+from random import Random
+
 import pytest
 
 from matchbox.agents.pool import Priority
@@ -54,3 +56,11 @@ class InlinePool:
         if self.before_job:
             await self.before_job()
         return function(*args)
+
+
+def static_score(searcher, state):
+    """A search that is stopped before it starts has judged its root and nothing else."""
+    searcher.set_up(state, state.turn, Random(1))
+    searcher.stop()
+    next(searcher.deepen(1))
+    return searcher.searches["standing"][0, 0]

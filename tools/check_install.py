@@ -1,10 +1,11 @@
-"""Use each kind of file that an installed Matchbox carries: art, ratings, migrations, models."""
+"""Use each kind of file that an install carries: art, ratings, migrations, models and books."""
 
 import asyncio
 import tempfile
 from random import Random
 
 from matchbox.agents import create_agent
+from matchbox.agents.knowledge import shipped_book
 from matchbox.agents.roster import level_ratings
 from matchbox.bot.demo import open_demo
 from matchbox.games import GAMES, installed_games
@@ -20,9 +21,10 @@ async def start_demo():
 if __name__ == "__main__":
     for game in map(GAMES.get, installed_games()):
         state = game.start(None)
-        for name in ("minimax:1", "qlearning", "dqn"):
+        for name in ("minimax:1", "minimax", "qlearning", "dqn"):
             move = create_agent(game, name).choose(state, 0, Random()).move
             assert state.play(0, move).picture(0).data
         assert level_ratings()[game.name]
+    assert shipped_book("chess") and shipped_book("checkers")
     asyncio.run(start_demo())
     print("The installed package works.")

@@ -2,7 +2,6 @@
 
 from random import Random
 
-import numpy as np
 import pytest
 
 from matchbox.agents import create_agent
@@ -12,6 +11,7 @@ from matchbox.agents.timing import Allowance
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
 from matchbox.games.checkers.position import SQUARES
+from tests.support import static_score
 
 CHECKERS = GAMES["checkers"]
 with_knowledge = pytest.mark.parametrize("name", ["chess", "checkers"])
@@ -99,18 +99,10 @@ def test_a_score_does_not_depend_on_the_boards_seen_before(name):
 
 def test_chess_is_judged_alike_with_the_colours_swapped():
     game, rng = GAMES["chess"], Random(1)
-    state, agent = game.start(None), create_agent(game, "minimax", nodes=1)
+    state, searcher = game.start(None), create_agent(game, "minimax").searcher
     while state.due and state.ply < 150:
-        counts = []
-        for board in (state.board, state.board.mirror()):
-            agent.searcher.forget()
-            # A search that is stopped before it starts has judged the root and nothing else.
-            agent.searcher.set_up(seen := game.start(board.fen()), seen.turn, rng)
-            agent.searcher.stop()
-            next(agent.searcher.deepen(1))
-            network = agent.searcher.tree.network
-            counts.append((agent.searcher.searches["standing"][0, 0], *network["counts"]))
-        assert np.array_equal(*counts), state.position
+        mirrored = game.start(state.board.mirror().fen())
+        assert static_score(searcher, state) == static_score(searcher, mirrored), state.position
         state = state.play_on(rng.choice(state.moves))
 
 

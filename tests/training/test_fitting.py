@@ -16,6 +16,7 @@ from matchbox.cli import build_app
 from matchbox.games import GAMES
 from matchbox.training.fitting import descent
 from matchbox.training.fitting.selfplay import SAMPLE
+from tests.support import static_score
 
 CHECKERS = GAMES["checkers"]
 
@@ -55,6 +56,20 @@ def test_the_gradient_is_autograds():
     assert error == pytest.approx(loss.item(), rel=1e-4)
     for name, tensor in tensors.items():
         assert slopes[name].any() and np.allclose(slopes[name], tensor.grad, atol=1e-5), name
+
+
+def test_the_search_scores_a_position_as_the_fitting_does():
+    stored = descent.load_weights(shipped_network("chess"))
+    weights = {name: torch.tensor(array) for name, array in stored.items()}
+    searcher, rng = create_agent(GAMES["chess"], "minimax").searcher, Random(1)
+    state, sample = GAMES["chess"].start(None), np.zeros(1, SAMPLE)[0]
+    for _ in range(60):
+        state = state.play_on(rng.choice(state.moves))
+        score = static_score(searcher, GAMES["chess"].start(state.board.epd()))
+        for name in ("counts", "phase", "flips", "baseline"):
+            sample[name] = searcher.tree.network[name]
+        sample["cells"], sample["turn"] = searcher.tree.nodes["cells"][0], state.turn
+        assert score == pytest.approx(output_by_torch(weights, sample).item(), abs=2.1)
 
 
 def test_a_target_looks_ahead_in_its_own_game_only():

@@ -21,6 +21,8 @@ from matchbox.errors import Refusal
 from matchbox.games.chess.state import ChessState
 
 _MEGABYTE = 1 << 20
+_SPARE_DEPTH = 12
+"""For `go mate`, since reductions keep a line from being searched to its nominal depth."""
 
 
 class _Spin(NamedTuple):
@@ -136,18 +138,20 @@ class UciSession:
         among = [word for word in words if word in state.moves]
         if self._options["OwnBook"] and not among and f"{'wb'[state.turn]}time" in limits:
             among = [move] if (move := book_move(shipped_book("chess"), state, rng)) else []
+        allowance = self._allowance(limits, "wb"[state.turn])
+        depth = 2 * limits["mate"] + _SPARE_DEPTH if "mate" in limits else MAX_DEPTH
         decisions = self._agent.analyse(
             state,
             state.turn,
             rng,
-            self._allowance(limits, "wb"[state.turn]),
-            max(limits.get("depth", 2 * limits.get("mate", MAX_DEPTH) + MAX_DEPTH // 4), 1),
+            allowance,
+            max(limits.get("depth", depth), 1),
             max(limits.get("nodes", UNLIMITED), 1),
             among,
         )
         self._muted = False
         self._may_answer.clear()
-        if limits:
+        if allowance or limits.keys() & {"depth", "nodes", "mate"}:
             self._may_answer.set()
         self._thinking = threading.Thread(target=self._think, args=(decisions, began), daemon=True)
         self._thinking.start()

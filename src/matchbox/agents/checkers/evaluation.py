@@ -18,6 +18,7 @@ _DRAWN_SHARE = 16
 """In a drawn ending material still counts a little, as the other side may yet go wrong."""
 
 _ENDING_PIECES, _A_STEP = 10, 3
+_NEAR_ENOUGH, _FURTHEST = 2, 7
 _ROW = SQUARE_OF // 4
 _COLUMN = SQUARE_OF % 4 * 2 + 1 - _ROW % 2
 _DISTANCE = np.maximum(abs(_ROW[:, None] - _ROW), abs(_COLUMN[:, None] - _COLUMN))
@@ -74,10 +75,10 @@ def _pursuit(node: Node) -> Any:
     hunters, prey = (node.own, node.other) if sign > 0 else (node.other, node.own)
     hunters, steps = hunters & node.kings, 0
     while hunters:
-        nearest, remaining = 7, prey
+        nearest, remaining = _FURTHEST, prey
         while remaining:
             nearest = min(nearest, _DISTANCE[lowest(hunters), lowest(remaining)])
             remaining = without_lowest(remaining)
-        steps += 7 - max(nearest, 2)
+        steps += _FURTHEST - max(nearest, _NEAR_ENOUGH)
         hunters = without_lowest(hunters)
     return sign * _A_STEP * steps

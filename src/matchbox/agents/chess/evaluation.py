@@ -37,20 +37,20 @@ _FROM_LIGHT_DIAGONAL = np.array([abs(at % 8 + at // 8 - 7) for at in range(64)])
 
 
 def evaluate(tree: Tree, ply: int) -> Any:
-    node, case = tree.nodes[ply], tree.network
+    node = tree.nodes[ply]
     for hunter in range(2):
         if not without_lowest(node.colours[hunter ^ 1]) and _can_force_mate(node, hunter):
             return _hunt(node, hunter) * (1 if hunter == node.turn else -1)
 
     pieces = node.pieces
     phase = count(pieces[KNIGHT] | pieces[BISHOP]) + 2 * count(pieces[ROOK])
-    network.clear_counts(case, phase + 4 * count(pieces[QUEEN]))
-    terms.survey(node, case.counts)
+    network.clear_counts(tree.network, phase + 4 * count(pieces[QUEEN]))
+    terms.survey(node, tree.network.counts)
     flips = _flip(node, WHITE), _flip(node, BLACK) ^ _OTHER_SEAT
-    score = network.judge(case, node, flips, count(occupied(node)), _lead(node))
-    score += network.weigh_counts(case)
+    score = network.judge(tree.network, node, flips, count(occupied(node)), _lead(node))
+    score += network.weigh_counts(tree.network)
     if _is_fruitless(node, node.turn ^ (score < 0)):
-        case.decisive = False
+        tree.network.decisive = False
         return score // _FRUITLESS_SHARE
     # A lead fades as the fifty-move rule nears, which makes progress worth something.
     return score * (_FADE - min(node.quiet_plies, _FIFTY_MOVES)) // _FADE

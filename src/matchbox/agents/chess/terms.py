@@ -29,14 +29,37 @@ _DANGERS = 16
 _MEN, _REACH, _PASSED, _FREE_PASSED, _SIEGE, _SAFE_CHECK, _DANGER, _SINGLES = accumulate(
     (5, 52, 6, 6, 4, 4, _DANGERS), initial=0
 )
-_SUPPORTED, _ABREAST, _LINKED_ACROSS, _ISOLATED, _DOUBLED, _WEAK_AND_OPEN = range(_SINGLES, 99)
-_ESCORT, _PURSUER, _UNSTOPPABLE = range(99, 102)
-_BISHOP_PAIR, _OWN_SHADE, _OPPOSITE_BISHOPS, _HALF_OPEN, _OPEN, _OUTPOST, _SCREENED = range(
-    102, 109
-)
-_PAWN_THREAT, _PUSH_THREAT, _MINOR_ON_MINOR, _MINOR_ON_MAJOR, _ROOK_ON_QUEEN = range(109, 114)
-_HANGING, _HANGING_PAWN, _SHELTER, _FAR_SHELTER, _BARE_FILES, _HOLES = range(114, 120)
-_MOVERS_THREATS, _SPACE = range(120, 122)
+(
+    _SUPPORTED,
+    _ABREAST,
+    _LINKED_ACROSS,  # Supported or abreast, in the other half.
+    _ISOLATED,
+    _DOUBLED,
+    _WEAK_AND_OPEN,  # No pawn can come to guard it, and none stands in front of it.
+    _ESCORT,  # With the next, a king's distance from a passed pawn's path.
+    _PURSUER,
+    _UNSTOPPABLE,
+    _BISHOP_PAIR,
+    _OWN_SHADE,  # Pawns on the squares of their own bishop.
+    _OPPOSITE_BISHOPS,  # The lead in pawns, where there are such.
+    _HALF_OPEN,
+    _OPEN,
+    _OUTPOST,
+    _SCREENED,  # A minor piece just behind a pawn.
+    _PAWN_THREAT,
+    _PUSH_THREAT,
+    _MINOR_ON_MINOR,
+    _MINOR_ON_MAJOR,
+    _ROOK_ON_QUEEN,
+    _HANGING,
+    _HANGING_PAWN,
+    _SHELTER,
+    _FAR_SHELTER,
+    _BARE_FILES,  # Beside a king, with no pawn of its own.
+    _HOLES,  # Attacked squares beside a king that only it or its queen defends.
+    _MOVERS_THREATS,
+    _SPACE,
+) = range(_SINGLES, _SINGLES + 29)
 
 _FIRST_REACH = _REACH + np.array([0, 0, 0, 9, 23, 38])
 """By piece. A queen's squares are counted in twos."""

@@ -1,7 +1,8 @@
 """Minimax with alpha-beta pruning, in its negamax form, as a principal variation search.
 
 Constants in recursive calls are cast to their types. A literal would get a compiled version of
-its own, which crashes when it is loaded from the cache.
+its own, which crashes when it is loaded from the cache. Every recursive call stays in `negamax`,
+since numba cannot compile functions that call each other in a ring.
 """
 
 from typing import Any

@@ -7,7 +7,7 @@ from typing import Any
 
 from matchbox.agents.search import hooks
 from matchbox.agents.search.bits import compiled, inlined, shift_down
-from matchbox.agents.search.hooks import SQUARE_PAIRS, Array, Tree
+from matchbox.agents.search.hooks import MAX_MOVES, SQUARE_PAIRS, Array, Tree
 from matchbox.agents.search.memory import NO_MOVE, PATTERN_SLOTS, PATTERNS, Search
 from matchbox.agents.search.transpositions import MOVE_BITS
 
@@ -20,6 +20,7 @@ SKIPPED = -(1 << 30)
 
 _REWARD_A_PLY, _LARGEST_REWARD = 280, 2200
 _CORRECTION_UNIT = 256 * 100
+_SPARE_BITS = 64 - (PATTERN_SLOTS - 1).bit_length()
 _GOLDEN = 0x61C8864680B583EB
 
 
@@ -48,10 +49,10 @@ def next_move(tree: Tree, search: Search, ply: int, index: int, led: Any, count:
     if index == led:
         _rank_moves(tree, search, ply, led, count)
     # With the place packed below the rank, a maximum finds both, and it needs no branch.
-    packed = SKIPPED << 8
+    packed, last = SKIPPED * MAX_MOVES, MAX_MOVES - 1
     for other in range(max(index, 0), count):
-        packed = max(packed, ranks[other] << 8 | 255 - other)
-    best = 255 - (packed & 255)
+        packed = max(packed, ranks[other] * MAX_MOVES + last - other)
+    best = last - (packed & last)
     moves[index], moves[best] = moves[best], moves[index]
     ranks[index], ranks[best] = ranks[best], ranks[index]
     return moves[index]
@@ -132,7 +133,9 @@ def note_error(tree: Tree, search: Search, ply: int, error: int, depth: int) -> 
 
 @compiled
 def _pattern_slot(pattern: int) -> Any:
-    return shift_down((pattern ^ shift_down(pattern, 32)) * _GOLDEN, 52) & (PATTERN_SLOTS - 1)
+    """The top bits of the product are the best mixed."""
+    mixed = (pattern ^ shift_down(pattern, 32)) * _GOLDEN
+    return shift_down(mixed, _SPARE_BITS) & (PATTERN_SLOTS - 1)
 
 
 @compiled

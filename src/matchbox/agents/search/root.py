@@ -61,6 +61,7 @@ def _try_moves(tree: Tree, search: Search, table: Array, count: int, floor: int,
         score = alpha + 1
         if index:
             less = _reduction(tree, search, index, move)
+            # Reduced, and then in full if that beats alpha.
             for depth in range(rest - less, rest + 1, max(less, 1)):
                 score = -negamax(tree, search, table, root + 1, depth, -alpha - 1, -alpha, cut)
                 if score <= alpha:
@@ -86,9 +87,10 @@ def _try_moves(tree: Tree, search: Search, table: Array, count: int, floor: int,
 def _reduction(tree: Tree, search: Search, index: int, move: int) -> Any:
     """Root moves are in no good order after the first few, so they are reduced gently."""
     root: Any = np.int64(0)
+    no_history, trust = root, root - 1
     if search.plain or search.whimsical or tree.nodes[1].forced or hooks.gain(tree, root, move):
         return 0
-    return selectivity.reduction(search, search.root_depth, index, root, root - 1)
+    return selectivity.reduction(search, search.root_depth, index, no_history, trust)
 
 
 @njit(nogil=True, **JIT_OPTIONS)

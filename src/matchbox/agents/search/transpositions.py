@@ -57,6 +57,7 @@ def recall(table: Array, key: int, ply: int) -> Known:
     entry = table[_slot(table, key)]
     if entry.check != key >> 32 or not entry.bound:
         return nothing_known()
+    # Adding 0 widens each field, so that every Known has one type.
     score = _shift_win(entry.score + 0, -ply)
     return Known(entry.move + 0, score, entry.evaluation + 0, entry.depth + 0, entry.bound + 0)
 
