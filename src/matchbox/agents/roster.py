@@ -33,14 +33,14 @@ LEVELS = {
     "minimax:8": Level(depth=40, nodes=14_000, whim=8, oversight=0.006),
 }
 CHESS_LEVELS = {
-    "minimax:1": Level(depth=1, nodes=300, whim=90, oversight=0.75),
-    "minimax:2": Level(depth=2, nodes=500, whim=58, oversight=0.52),
-    "minimax:3": Level(depth=3, nodes=800, whim=42, oversight=0.36),
-    "minimax:4": Level(depth=4, nodes=1_300, whim=33, oversight=0.24),
-    "minimax:5": Level(depth=5, nodes=2_000, whim=25, oversight=0.155),
-    "minimax:6": Level(depth=6, nodes=3_000, whim=20, oversight=0.095),
-    "minimax:7": Level(depth=7, nodes=5_000, whim=15, oversight=0.048),
-    "minimax:8": Level(depth=40, nodes=10_000, whim=10, oversight=0.018),
+    "minimax:1": Level(depth=1, nodes=300, whim=80, oversight=0.72),
+    "minimax:2": Level(depth=2, nodes=500, whim=54, oversight=0.5),
+    "minimax:3": Level(depth=3, nodes=800, whim=40, oversight=0.34),
+    "minimax:4": Level(depth=4, nodes=1_300, whim=32, oversight=0.23),
+    "minimax:5": Level(depth=5, nodes=2_000, whim=26, oversight=0.155),
+    "minimax:6": Level(depth=6, nodes=3_000, whim=21, oversight=0.1),
+    "minimax:7": Level(depth=7, nodes=5_000, whim=16, oversight=0.055),
+    "minimax:8": Level(depth=40, nodes=9_000, whim=11, oversight=0.024),
 }
 """Its evaluation alone would beat a beginner, so in chess each level errs more."""
 
