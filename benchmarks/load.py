@@ -19,7 +19,7 @@ from random import Random
 
 import psutil
 
-from benchmarks.bot import quiet, ready
+from benchmarks.bot import quiet, ready, stamp
 from tests.loopback import SERVER, Loopback, buttons
 
 OPEN_GAMES, SERVERS = 2000, 20
@@ -70,8 +70,9 @@ class Crowd:
         )
         if "Tap again" in answer["content"]:
             self.counts["moves turned away"] += 1
-        else:
-            seat.message = await self.discord.until(answer, lambda m: m["content"], 60)
+            return False
+        seat.message = await self.discord.until(answer, lambda m: m["content"], 60)
+        return True
 
     def choices(self, seat, action):
         return [each for each in buttons(seat.message).values() if each.startswith(action)]
@@ -102,17 +103,17 @@ class Crowd:
             self.counts["not sent"] += 1
 
     async def play(self, seat, kind):
-        began = time.perf_counter()
+        began, before = time.perf_counter(), stamp(seat.message)
         # Back would put the piece down again, and leave too few in hand for the moves.
-        await self.tap(
+        answered = await self.tap(
             seat,
             self.rng.choice(
                 [c for c in self.choices(seat, kind) if c[-1] != ":"] or self.choices(seat, kind)
             ),
         )
-        if kind == "move":
+        if kind == "move" and answered:
             seat.message = await self.discord.until(
-                seat.message, lambda message: "thinking" not in message["content"], 120
+                seat.message, lambda m: "thinking" not in m["content"] and stamp(m) != before, 120
             )
             self.times["reply"].append(time.perf_counter() - began)
         if "over" in seat.message["content"] or "Rematch" in buttons(seat.message):

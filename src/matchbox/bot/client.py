@@ -86,7 +86,7 @@ class Bot(discord.AutoShardedClient):
         self.door = Door(self.core)
         self._syncs_commands = settings.is_first_process
         self.mail = Mail(self)
-        self.courier = Courier(self.mail, self.core)
+        self.courier = Courier(self.mail, self.door, self.core)
         self.herald = Herald(self.mail, self.core)
         self._errands = Errands(self.core, self.courier, self.herald)
         self.tree = Tree(
@@ -148,7 +148,7 @@ class Bot(discord.AutoShardedClient):
                 await taps.dispatch(interaction, self._tap_handlers)
             except Exception as error:
                 await replies.explain(interaction, error)
-            self.door.note(time.perf_counter() - began)
+            self.door.note(interaction, time.perf_counter() - began)
 
     @tasks.loop(seconds=1)
     async def ticker(self) -> None:

@@ -14,6 +14,7 @@ from typing import Any
 import discord
 
 from matchbox.bot import board, contest, notices, replies, text
+from matchbox.bot.door import Door
 from matchbox.bot.mail import Mail, is_refusal
 from matchbox.bot.post import Post
 from matchbox.bot.replies import DELIVERY_ERRORS
@@ -33,8 +34,8 @@ _THREAD_NAME_LENGTH = 100
 
 
 class Courier:
-    def __init__(self, mail: Mail, core: Core) -> None:
-        self._mail = mail
+    def __init__(self, mail: Mail, door: Door, core: Core) -> None:
+        self._mail, self._door = mail, door
         self._core = core
         self._thinking: set[int] = set()
         self._opening: set[int] = set()
@@ -46,13 +47,21 @@ class Courier:
     async def show(self, interaction: Interaction, view: View, note: str) -> None:
         """Answer a change: on the board if that was tapped, else with a private `note`."""
         if is_on_board(interaction, view.match):
+            due = [player for player in view.match.players if player.due]
+            # A board that starts no clock and is about to be replaced is not worth a write, nor
+            # worth drawing when others are waiting.
+            is_fleeting = due and all(each.is_agent for each in due) and self._core.pool.ready
             try:
-                await interaction.response.edit_message(**self.render(view).for_editing())
+                if is_fleeting and self._door.is_queuing:
+                    await interaction.response.defer()
+                else:
+                    await interaction.response.edit_message(**self.render(view).for_editing())
             except DELIVERY_ERRORS as error:
                 await self._failed(view.match, error, retry=True)
                 await replies.whisper(interaction, f"{note} The board will catch up shortly.")
                 return
-            await chores.delivered(self._core, view.match)
+            if not is_fleeting:
+                await chores.delivered(self._core, view.match)
             await self.let_agent_move(view, interaction)
         else:
             await replies.replace(interaction, Post(f"{note} {text.link(view.match)}"))

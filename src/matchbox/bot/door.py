@@ -15,7 +15,7 @@ MOST_FOR_A_MEMBER = 6
 CROWD = 50
 _MOVES_WAITING = 20
 """For each search worker."""
-_ANSWER_SECONDS = 3
+_LAPSE_SECONDS = 30
 _COOLING_SECONDS = 5
 _BUSY = "Matchbox is very busy, so games under way come first. Try again in a minute."
 
@@ -36,8 +36,8 @@ class Door:
         if sum(each.user.id == interaction.user.id for each in waiting) >= MOST_FOR_A_MEMBER:
             self._refuse("One moment: your last taps are still being answered.")
         own = sum(each.guild_id == interaction.guild_id for each in waiting)
-        # Whatever the crowd, there is room for a server that has little of it.
-        if len(waiting) >= CROWD and own >= CROWD // 10 and not plays:
+        # Whatever the crowd, there is room for a server that has no part in it.
+        if len(waiting) >= CROWD and own and not plays:
             self._refuse(_BUSY)
         if own >= 4 * CROWD:
             self._refuse("This server is sending more than I can answer. Tap again.")
@@ -48,13 +48,19 @@ class Door:
         if self.is_crowded:
             self._refuse(_BUSY)
 
-    def note(self, seconds: float) -> None:
+    def note(self, interaction: discord.Interaction[Any], seconds: float) -> None:
         """How long a tap took, with all that followed from it."""
+        self._unanswered.pop(interaction, None)
         self._waits.append(seconds)
 
     @property
     def is_crowded(self) -> bool:
         return time.monotonic() < self._crowded_until
+
+    @property
+    def is_queuing(self) -> bool:
+        """Whether anyone is waiting behind the interaction in hand."""
+        return self.unanswered > 1
 
     @property
     def unanswered(self) -> int:
@@ -66,8 +72,8 @@ class Door:
         return (statistics.median(self._waits), max(self._waits)) if self._waits else None
 
     def _waiting(self) -> list[discord.Interaction[Any]]:
-        """Those that have had no answer, and could still have one."""
-        lapsed = time.monotonic() - _ANSWER_SECONDS
+        """Those that have had no answer. One that failed to get any lapses in the end."""
+        lapsed = time.monotonic() - _LAPSE_SECONDS
         for interaction, began in list(self._unanswered.items()):
             if began < lapsed or interaction.response.is_done():
                 del self._unanswered[interaction]

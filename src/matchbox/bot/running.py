@@ -22,6 +22,7 @@ from matchbox.settings import Settings
 log = logging.getLogger(__name__)
 
 _LEASE_SECONDS = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 async def run_bot(settings: Settings, token: str) -> None:
@@ -37,6 +38,7 @@ async def run_bot(settings: Settings, token: str) -> None:
         link = discord.utils.oauth_url(bot.application_id or 0, permissions=INVITE_PERMISSIONS)
         print(f"Invite Matchbox to a server: {link}", flush=True)
         gc.freeze()  # Or each full collection would walk every module, and stall the loop.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         await _spare_logins(bot, settings.shard_count)
         async with local_worker(settings):
             await _until_one_ends(bot.connect(), _guard_lease(bot))

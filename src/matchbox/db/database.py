@@ -44,6 +44,8 @@ _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_d
 _CONNECT_SECONDS = 10
 _PROMPT: dict[str, Any] = {"async_creator_fn": PromptConnection}
 _HOLD_SECONDS = 3
+_BACKLOG = 2
+"""With more writers than this, a read takes its place in their queue."""
 _NOT_SET_UP = "No bot has run on this database. Give MATCHBOX_DATABASE_URL the bot's own address."
 
 
@@ -69,6 +71,7 @@ class Database:
         self._sessions = async_sessionmaker(self.engine, expire_on_commit=False)
         # SQLite has one writer. Queuing here is fair and prompt, where its own retrying is neither.
         self._writer = asyncio.Lock() if self._sqlite else contextlib.nullcontext()
+        self._writers: set[object] = set()
         self._held, self._under_way = False, 0
         self._idle = asyncio.Event()
         self._idle.set()
@@ -161,6 +164,14 @@ class Database:
 
     @contextlib.asynccontextmanager
     async def read(self) -> AsyncIterator[Tx]:
+        if (
+            self._sqlite
+            and len(self._writers) > _BACKLOG
+            and asyncio.current_task() not in self._writers
+        ):
+            # A write needs several turns of the event loop, and a flood of reads makes each long.
+            async with self._writer:
+                pass
         async with self._admitted(), self._sessions() as tx:
             yield tx
 
@@ -171,7 +182,7 @@ class Database:
         One server's writes never overlap, even across processes, so whatever is read inside still
         holds at the commit. Await no search and no call to Discord in it.
         """
-        async with self._admitted(), self._writer, self._sessions.begin() as tx:
+        async with self._admitted(), self._queued(), self._sessions.begin() as tx:
             if self._sqlite:
                 await tx.execute(text("BEGIN IMMEDIATE"))
             else:
@@ -183,6 +194,15 @@ class Database:
     def write_own(self, owner: str) -> contextlib.AbstractAsyncContextManager[Tx]:
         """For a row that only one worker writes, so that no other's slow upload holds it up."""
         return self.write(TRAINING - 1 - zlib.crc32(owner.encode()))
+
+    @contextlib.asynccontextmanager
+    async def _queued(self) -> AsyncIterator[None]:
+        self._writers.add(task := asyncio.current_task())
+        try:
+            async with self._writer:
+                yield
+        finally:
+            self._writers.discard(task)
 
     @contextlib.asynccontextmanager
     async def _admitted(self) -> AsyncIterator[None]:

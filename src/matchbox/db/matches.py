@@ -20,6 +20,9 @@ _NOTATIONS_FROM = (
     .where(Move.match_id == bindparam("id"), Move.ply >= bindparam("first"))
     .order_by(Move.ply)
 )
+_DELIVERED = select(Match.id).filter_by(
+    id=bindparam("id"), version=bindparam("version"), deliver_at=None, delivery_failures=0
+)
 _OPEN_FOR = (
     select(Match).join(Seat).where(Seat.member_id == bindparam("member"), Seat.ended_at.is_(None))
 )
@@ -37,6 +40,10 @@ async def get(tx: Tx, server_id: int, match_id: int) -> Match | None:
     """Asking by server too means that no forged id reaches another server's match."""
     found = await tx.scalars(_BY_ID, {"id": match_id, "server_id": server_id})
     return found.unique().one_or_none()
+
+
+async def is_delivered(tx: Tx, match_id: int, version: int) -> bool:
+    return await tx.scalar(_DELIVERED, {"id": match_id, "version": version}) is not None
 
 
 async def last_notations(tx: Tx, match: Match, count: int) -> list[str]:

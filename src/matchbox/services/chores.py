@@ -58,7 +58,7 @@ async def delivered(core: Core, shown: Summary, posted: Spot | None = None) -> S
 
     `posted` is a new message that takes over. The one that it replaces is returned.
     """
-    async with writing(core, shown.server_id, shown.id) as table:
+    async with writing(core, shown.server_id, shown.id, shown=False) as table:
         match, replaced = table.match, None
         if posted:
             if match.message_id not in (None, posted.message_id):
@@ -85,8 +85,8 @@ def _start_clocks(table: Table) -> None:
 async def previewed(core: Core, shown: Summary) -> None:
     """Like `delivered`, but for a redraw that usually changes nothing and so needs no write."""
     async with core.db.read() as tx:
-        match = await matches.get(tx, shown.server_id, shown.id)
-    if match and (match.version != shown.version or match.deliver_at or match.delivery_failures):
+        is_current = await matches.is_delivered(tx, shown.id, shown.version)
+    if not is_current:
         await delivered(core, shown)
 
 

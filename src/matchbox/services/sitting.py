@@ -16,19 +16,21 @@ class TooLate(Refusal):
 
 
 @asynccontextmanager
-async def looking(core: Core, server_id: int, match_id: int) -> AsyncIterator[Table]:
+async def looking(
+    core: Core, server_id: int, match_id: int, shown: bool = True
+) -> AsyncIterator[Table]:
     async with core.db.read() as tx:
-        yield await Table.load(core, tx, server_id, match_id, core.clock())
+        yield await Table.load(core, tx, server_id, match_id, core.clock(), shown)
 
 
 @asynccontextmanager
 async def writing(
-    core: Core, server_id: int, match_id: int, arrived: float | None = None
+    core: Core, server_id: int, match_id: int, arrived: float | None = None, shown: bool = True
 ) -> AsyncIterator[Table]:
     await core.uptime.vouch_for(server_id)
     now = arrived or core.clock()  # Time spent in the bot's own queues is not the player's.
     async with core.db.write(server_id) as tx:
-        yield await Table.load(core, tx, server_id, match_id, now)
+        yield await Table.load(core, tx, server_id, match_id, now, shown)
 
 
 @asynccontextmanager

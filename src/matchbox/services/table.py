@@ -43,21 +43,25 @@ class Table:
     now: float
 
     @classmethod
-    async def load(cls, core: Core, tx: Tx, server_id: int, match_id: int, now: float) -> Table:
+    async def load(
+        cls, core: Core, tx: Tx, server_id: int, match_id: int, now: float, shown: bool = True
+    ) -> Table:
+        """Unless it is to be `shown`, its latest moves are left out, which saves a query."""
         match = await matches.get(tx, server_id, match_id)
         if match is None:
             raise Refusal("There is no such game in this server.")
-        return await cls.of(core, tx, match, now)
+        return await cls.of(core, tx, match, now, shown)
 
     @classmethod
-    async def of(cls, core: Core, tx: Tx, match: Match, now: float) -> Table:
+    async def of(cls, core: Core, tx: Tx, match: Match, now: float, shown: bool = True) -> Table:
         snapshot = match.snapshot
         if snapshot is None:
             moves = [(move.seat, move.code) for move in await matches.moves(tx, match.id)]
             snapshot = await core.emulate(emulation.rebuild, match.game, match.start, moves)
         game = GAMES[match.game]
         # A contest's moves are private, and never listed.
-        recent = [] if game.is_contest else await matches.last_notations(tx, match, RECENT_MOVES)
+        is_listed = shown and match.plies and not game.is_contest
+        recent = await matches.last_notations(tx, match, RECENT_MOVES) if is_listed else []
         return cls(tx, match, game.restore(snapshot), recent, now)
 
     @property

@@ -44,7 +44,7 @@ class _Choice(NamedTuple):
 
 async def agent_move(core: Core, server_id: int, match_id: int) -> Reply | None:
     """Make the move that an agent owes. Returns None if that changed nothing."""
-    async with looking(core, server_id, match_id) as before:
+    async with looking(core, server_id, match_id, shown=False) as before:
         asked = next((seat for seat in before.match.seats if seat.due and seat.agent), None)
         if asked is None:
             return None
