@@ -6,7 +6,7 @@ from alembic import command
 from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
-from matchbox.db.database import alembic_config
+from matchbox.db.revisions import alembic_config
 
 with create_engine("sqlite://").begin() as connection:
     config = alembic_config(connection)

@@ -82,12 +82,15 @@ class Settings(BaseSettings):
         return 0 in self.own_shards
 
     @property
+    def bare_token(self) -> str:
+        return self.token.get_secret_value().strip().removeprefix("Bot ") if self.token else ""
+
+    @property
     def secrets(self) -> list[str]:
         """What no log may hold."""
-        token = self.token.get_secret_value().strip().removeprefix("Bot ") if self.token else ""
         passwords = re.findall(r"(?:://[^:/]*:(.+)@|[?&]password=([^&]+))", self.database)
         typed = [each for pair in passwords for each in pair]
-        return [each for each in (token, *typed, *map(unquote, typed)) if each]
+        return [each for each in (self.bare_token, *typed, *map(unquote, typed)) if each]
 
     @property
     def database(self) -> str:

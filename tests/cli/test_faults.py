@@ -97,7 +97,9 @@ async def test_a_full_disk_refuses_a_move_and_a_dead_engine_is_replaced(discord)
 
 async def test_a_second_copy_is_refused_before_it_logs_in(discord, database_url):
     await discord.start(MATCHBOX_DATABASE_URL=database_url)
-    await discord.launch(MATCHBOX_DATABASE_URL=database_url)
+    await discord.launch(
+        MATCHBOX_DATABASE_URL=database_url, MATCHBOX_SHARD_COUNT="2", MATCHBOX_SHARDS="1"
+    )
     assert await discord.process.wait() == 1
     assert discord.output.count("Invite") == discord.output.count("already running") == 1
     assert "to move" in (await begin(discord))["content"]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from sqlalchemy import JSON, MetaData, Text, cast, select, text
 
-from matchbox.db.database import Database, migrate
+from matchbox.db.database import Database
+from matchbox.db.revisions import migrate
 
 RELEASES = Path(__file__).parent / "releases"
 SAMPLE = max(RELEASES.glob("*.backup"))

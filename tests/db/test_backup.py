@@ -12,8 +12,8 @@ import pytest
 
 from matchbox.db import archive
 from matchbox.db.backup import back_up
-from matchbox.db.database import schema_revision
 from matchbox.db.restore import restore
+from matchbox.db.revisions import schema_revision
 from matchbox.errors import Refusal
 from tests.db.contents import SAMPLE, connected, contents, execute
 

@@ -5,14 +5,16 @@ import pytest
 from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from alembic.operations import Operations
 from sqlalchemy import text
 
 from matchbox.db import members
-from matchbox.db.database import Database, alembic_config
-from matchbox.db.models import Base
+from matchbox.db.database import Database
+from matchbox.db.models import Base, Standing
+from matchbox.db.revisions import alembic_config
 from matchbox.errors import Refusal
 from matchbox.services import thinking
-from tests.services.club import SERVER, Club
+from tests.services.club import ANN, BEN, SERVER, Club
 
 
 @pytest.fixture
@@ -132,3 +134,20 @@ async def test_a_slow_statement_leaves_the_event_loop_after_its_first_time(tmp_p
         await tx.scalar(text(slow))
         assert await lets_others_run(tx, slow) and not await lets_others_run(tx, "SELECT 1")
     await db.close()
+
+
+async def test_a_migration_that_rebuilds_a_table_keeps_the_rows_that_refer_to_it(database_url):
+    club = Club(database_url)
+    await club.start()
+    await club.win(ANN, BEN)
+
+    def rebuild(connection):
+        with Operations(MigrationContext.configure(connection)).batch_alter_table(
+            "members"
+        ) as table:
+            table.alter_column("name", nullable=True)
+
+    async with club.core.db.migrating() as connection:
+        await connection.run_sync(rebuild)
+    assert len(await club.rows(Standing)) == 2
+    await club.core.close()

@@ -12,9 +12,10 @@ import pytest
 
 from matchbox.competition.sheet import Format
 from matchbox.db.backup import back_up
-from matchbox.db.database import TooNew, schema_revision
+from matchbox.db.database import TooNew
 from matchbox.db.models import UNTIL_ROUND_CLOSES, Match, Status
 from matchbox.db.restore import restore
+from matchbox.db.revisions import schema_revision
 from matchbox.db.tournament_models import Presence, Stage, Tournament
 from matchbox.db.training_models import Verdict
 from matchbox.errors import Refusal

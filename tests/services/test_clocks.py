@@ -1,5 +1,6 @@
 import pytest
 
+from matchbox.db import owed
 from matchbox.db.models import Move
 from matchbox.errors import Refusal
 from matchbox.games.base import Outcome
@@ -157,3 +158,11 @@ async def test_removal_from_a_server_stops_its_clocks_until_the_bot_is_back(club
     await club.do_chores()
     assert (await club.look(people)).match.players[0].deadline == club.now + 243
     assert (await club.look(thinking)).match.plies == 2
+
+
+async def test_a_shard_that_is_added_during_downtime_repays_it_too(club):
+    await club.wait(3600)
+    async with club.core.db.write(0) as tx:
+        await owed.reshard(tx, 2)
+    async with club.core.db.write(0) as tx:
+        assert [await owed.beat(tx, shard, club.now + 60) for shard in (0, 1)] == [club.now - 2] * 2

@@ -63,8 +63,8 @@ class Pool:
         self._idle: list[_Worker] = []
         self._waiting: list[tuple[Priority, int, int, asyncio.Future[_Worker]]] = []
         self._tickets = itertools.count()
-        self._lap = 0
-        self._next_laps: dict[int, int] = {}
+        self._laps = dict.fromkeys(Priority, 0)
+        self._next_laps: dict[tuple[Priority, int], int] = {}
 
     def start(self) -> None:
         """Returns at once. The workers compile or load the engines in the background."""
@@ -129,8 +129,8 @@ class Pool:
             self._idle.sort(key=lambda each: each.ready)
             return self._idle.pop()
         turn: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
-        lap = max(self._next_laps.get(owner, 0), self._lap)
-        self._next_laps[owner] = lap + 1
+        lap = max(self._next_laps.get((priority, owner), 0), self._laps[priority])
+        self._next_laps[priority, owner] = lap + 1
         heapq.heappush(self._waiting, (priority, lap, next(self._tickets), turn))
         try:
             return await turn
@@ -143,7 +143,8 @@ class Pool:
         if freed not in self._workers:
             return
         while self._waiting:
-            _, self._lap, _, turn = heapq.heappop(self._waiting)
+            priority, lap, _, turn = heapq.heappop(self._waiting)
+            self._laps[priority] = lap
             if not turn.cancelled():
                 turn.set_result(freed)
                 return

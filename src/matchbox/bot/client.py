@@ -98,7 +98,7 @@ class Bot(discord.AutoShardedClient):
             self.tree.add_command(command)
         self._tap_handlers = handlers
         self._connected: set[int] = set()
-        self._last_heard = 0.0
+        self._last_heard: dict[int, float] = {}
         self._failing = False
 
     async def setup_hook(self) -> None:
@@ -123,13 +123,15 @@ class Bot(discord.AutoShardedClient):
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._connected.discard(shard)
-        self.core.uptime.lost(shard, silent_for=self.core.clock() - self._last_heard)
+        self.core.uptime.lost(shard, silent_for=self.core.clock() - self._last_heard.get(shard, 0))
 
     async def on_guild_remove(self, server: discord.Guild) -> None:
         await absence.suspend(self.core, server.id)
 
     async def on_guild_join(self, server: discord.Guild) -> None:
         await absence.resume(self.core, server.id)
+
+    on_guild_available = on_guild_join  # It may have been invited back while it was down.
 
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
         await posting.thread_lost(self.core, thread.guild_id, thread.thread_id)
@@ -140,7 +142,7 @@ class Bot(discord.AutoShardedClient):
         A DynamicItem would do that too, but it drops a tap in silence when the message has just
         been edited, which is what a double tap looks like.
         """
-        self._last_heard = self.core.clock()
+        self._last_heard[self.core.uptime.shard_of(interaction.guild_id or 0)] = self.core.clock()
         if interaction.type is discord.InteractionType.component:
             began = time.perf_counter()
             try:

@@ -1,8 +1,9 @@
 """Who is let in when the bot is crowded. Running games come first, and nobody takes it all."""
 
+import asyncio
 import statistics
 import time
-from collections import deque
+from collections import Counter, deque
 from typing import Any
 
 import discord
@@ -24,38 +25,52 @@ class Door:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._unanswered: dict[discord.Interaction[Any], float] = {}
-        self._crowded_until = 0.0
+        self._optional: dict[asyncio.Task[Any], int] = {}
+        """Work such as a replay or an export, which goes on after it has been acknowledged."""
+        self._crowded_until: dict[int | None, float] = {}
+        """For a server that makes a crowd by itself, and under None for everyone."""
         self._waits: deque[float] = deque(maxlen=1000)
         self.turned_away = 0
 
     def admit(self, interaction: discord.Interaction[Any], *, plays: bool) -> None:
         """Raises `Refusal`. `plays` if it is a move, or anything else that a running game needs."""
-        waiting = self._waiting()
-        if len(waiting) >= CROWD or self._core.pool.moves_waiting >= _MOVES_WAITING:
-            self._crowded_until = time.monotonic() + _COOLING_SECONDS
-        if sum(each.user.id == interaction.user.id for each in waiting) >= MOST_FOR_A_MEMBER:
+        waiting, now = self._waiting(), time.monotonic()
+        by_server = Counter(each.guild_id for each in waiting)
+        if len(waiting) >= CROWD:
+            ((busiest, share),) = by_server.most_common(1)
+            is_to_blame = len(waiting) - share < CROWD // 2
+            self._crowded_until[busiest if is_to_blame else None] = now + _COOLING_SECONDS
+        if self._core.pool.moves_waiting >= _MOVES_WAITING:
+            self._crowded_until[None] = now + _COOLING_SECONDS
+
+        member, own = interaction.user.id, by_server[interaction.guild_id]
+        unanswered = sum(each.user.id == member for each in waiting)
+        under_way = 0 if plays else sum(each == member for each in self._optional.values())
+        if max(unanswered, under_way) >= MOST_FOR_A_MEMBER:
             self._refuse("One moment: your last taps are still being answered.")
-        own = sum(each.guild_id == interaction.guild_id for each in waiting)
         # Whatever the crowd, there is room for a server that has no part in it.
         if len(waiting) >= CROWD and own and not plays:
             self._refuse(_BUSY)
         if own >= 4 * CROWD:
             self._refuse("This server is sending more than I can answer. Tap again.")
-        self._unanswered[interaction] = time.monotonic()
+        self._unanswered[interaction] = now
+        if not plays and (task := asyncio.current_task()):
+            self._optional[task] = member
+            task.add_done_callback(lambda done: self._optional.pop(done, None))
 
-    def require_room(self) -> None:
+    def require_room(self, interaction: discord.Interaction[Any]) -> None:
         """For a new game, or anything else that would add lasting work."""
-        if self.is_crowded:
+        if self.is_crowded(interaction.guild_id):
             self._refuse(_BUSY)
+
+    def is_crowded(self, server_id: int | None) -> bool:
+        until = max(self._crowded_until.get(each, 0) for each in (server_id, None))
+        return time.monotonic() < until
 
     def note(self, interaction: discord.Interaction[Any], seconds: float) -> None:
         """How long a tap took, with all that followed from it."""
         self._unanswered.pop(interaction, None)
         self._waits.append(seconds)
-
-    @property
-    def is_crowded(self) -> bool:
-        return time.monotonic() < self._crowded_until
 
     @property
     def is_queuing(self) -> bool:

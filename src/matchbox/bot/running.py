@@ -4,7 +4,10 @@ import asyncio
 import contextlib
 import gc
 import logging
+import os
 import signal
+import sys
+import threading
 from collections.abc import Coroutine
 from typing import Any
 
@@ -16,29 +19,28 @@ from matchbox.bot.client import Bot
 from matchbox.bot.commands.place import INVITE_PERMISSIONS
 from matchbox.bot.local_worker import local_worker
 from matchbox.errors import Refusal
-from matchbox.services.chores import Taken
+from matchbox.services.core import Taken
 from matchbox.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_LEASE_SECONDS = 5
+_LEASE_SECONDS, _STOP_SECONDS, _SWITCH_SECONDS = 5, 9, 0.0005
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
-async def run_bot(settings: Settings, token: str) -> None:
+async def run_bot(settings: Settings) -> None:
     bot = create_bot(settings)
     if task := asyncio.current_task():
         with contextlib.suppress(NotImplementedError):  # Windows has no SIGTERM.
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, _stop, task)
     try:
         # A bad database is found before a login is spent: a thousand in a day reset the token.
         await bot.core.lease.keep()
         await bot.core.db.open()
-        await bot.login(token.strip().removeprefix("Bot "))
+        await bot.login(settings.bare_token)
         link = discord.utils.oauth_url(bot.application_id or 0, permissions=INVITE_PERMISSIONS)
         print(f"Invite Matchbox to a server: {link}", flush=True)
-        gc.freeze()  # Or each full collection would walk every module, and stall the loop.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        _tune_interpreter()
         await _spare_logins(bot, settings.shard_count)
         async with local_worker(settings):
             await _until_one_ends(bot.connect(), _guard_lease(bot))
@@ -52,6 +54,21 @@ async def run_bot(settings: Settings, token: str) -> None:
         pass
     finally:
         await bot.close()
+
+
+def _tune_interpreter() -> None:
+    gc.freeze()  # Or each full collection would walk every module, and stall the loop.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # A commit's thread needs the GIL for a moment, and every other write is waiting for it.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+
+def _stop(task: asyncio.Task[Any]) -> None:
+    """If tidying up hangs, exit anyway. Nothing depends on it, and the workers follow."""
+    watchdog = threading.Timer(_STOP_SECONDS, os._exit, [1])
+    watchdog.daemon = True
+    watchdog.start()
+    task.cancel()
 
 
 async def _spare_logins(bot: Bot, shard_count: int) -> None:

@@ -10,6 +10,7 @@ from matchbox.services.scores import Entry
 from matchbox.services.servers import LogEntry
 from matchbox.services.views import Player, Status, Summary
 
+EMBED_COLOUR = 0xB88C64
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]@:]|^[-#+]|(?<=^\d)\.")
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 

@@ -24,7 +24,8 @@ from matchbox.cli.findings import (
 )
 from matchbox.cli.machine import check_device, check_disk
 from matchbox.db import health
-from matchbox.db.database import Database, TooNew, schema_revision
+from matchbox.db.database import Database, TooNew
+from matchbox.db.revisions import schema_revision
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
 from matchbox.settings import Settings, load_settings

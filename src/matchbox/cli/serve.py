@@ -29,7 +29,7 @@ def run() -> None:
         demo()
         return
     log_to_stderr(settings.secrets)
-    asyncio.run(run_bot(settings, settings.token.get_secret_value()))
+    asyncio.run(run_bot(settings))
 
 
 def demo(

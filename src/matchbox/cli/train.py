@@ -104,13 +104,21 @@ def _stored_episodes(subject: Subject, url: str) -> list[Episode]:
 
     from matchbox.db import episodes
     from matchbox.db.database import Database
+    from matchbox.db.revisions import schema_revision
     from matchbox.games import GAMES
     from matchbox.training.experience import Episode
 
     async def read() -> list[Episode]:
         database, game = Database(url), GAMES[subject.game]
         try:
-            await database.open()
+            with database.refusing():
+                revision = await database.revision()
+            if revision is None:
+                return []
+            if revision != schema_revision():
+                raise Refusal(
+                    "The database is an older release's. Start the bot once to migrate it."
+                )
             async with database.read() as tx:
                 rows = await episodes.for_training(tx, game.name, game.rules_version, seen=0)
         finally:

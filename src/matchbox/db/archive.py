@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from matchbox.db.database import is_known
 from matchbox.db.files import private_draft
+from matchbox.db.revisions import is_known
 from matchbox.errors import Refusal
 
 FORMAT = 1

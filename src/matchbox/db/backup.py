@@ -9,7 +9,8 @@ from sqlalchemy import JSON, Connection, Table, Text, cast, select
 
 from matchbox.db import archive
 from matchbox.db.archive import Batch, Header, Writer
-from matchbox.db.database import Database, revision_of
+from matchbox.db.database import Database
+from matchbox.db.revisions import revision_of
 from matchbox.db.schema import read_counters, tables_at
 from matchbox.errors import Refusal
 

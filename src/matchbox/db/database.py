@@ -1,22 +1,17 @@
-"""Connecting, migrating and transactions."""
+"""Opening the database, and its transactions."""
 
 import asyncio
 import contextlib
 import logging
 import zlib
 from collections.abc import AsyncIterator, Iterator
-from functools import cache
 from inspect import signature
 from pathlib import Path
 from typing import Any
 
 import asyncpg
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, NullPool, event, func, inspect, make_url, select, text
+from sqlalchemy import URL, NullPool, event, func, inspect, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import (
     AsyncConnection,
@@ -26,7 +21,8 @@ from sqlalchemy.ext.asyncio import (
 )
 
 from matchbox.db.files import private_draft
-from matchbox.db.prompt_sqlite import PromptConnection
+from matchbox.db.prompt_sqlite import BEGIN_WRITING, PromptConnection
+from matchbox.db.revisions import is_known, migrate, revision_of, schema_revision
 from matchbox.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -79,16 +75,34 @@ class Database:
     async def open(self) -> None:
         """Bring the schema up to date. Raises `TooNew` before anything is written."""
         with self.refusing():
-            await self.revision()
+            if await self.revision() == schema_revision():
+                return
             if self.file:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
-            async with self.write(INSTALLATION) as tx:
-                connection = await tx.connection()
+            async with self.migrating() as connection:
                 # Asked again under the lock, since another process may have just migrated it.
                 found = await connection.run_sync(revision_of)
                 if self.file and found not in (None, schema_revision()):
                     await self._copy_to(Path(f"{self.file}.schema-{found}.bak"))
                 await connection.run_sync(migrate)
+
+    @contextlib.asynccontextmanager
+    async def migrating(self) -> AsyncIterator[AsyncConnection]:
+        """A transaction in which the schema can change.
+
+        SQLite alters a table by dropping it, and with foreign keys on that would delete every row
+        that refers to it. So they are off, and are checked before the commit.
+        """
+        if not self._sqlite:
+            async with self.write(INSTALLATION) as tx:
+                yield await tx.connection()
+            return
+        async with self._queued(), self.bare() as connection:
+            await connection.execute(text(BEGIN_WRITING))
+            yield connection
+            if broken := (await connection.execute(text("PRAGMA foreign_key_check"))).first():
+                raise Refusal(f"A row of {broken[0]} refers to nothing, so nothing was changed.")
+            await connection.commit()
 
     async def revision(self) -> str | None:
         """None if no bot has set it up. Raises `TooNew`."""
@@ -184,7 +198,7 @@ class Database:
         """
         async with self._admitted(), self._queued(), self._sessions.begin() as tx:
             if self._sqlite:
-                await tx.execute(text("BEGIN IMMEDIATE"))
+                await tx.execute(text(BEGIN_WRITING))
             else:
                 if server_id <= TRAINING:
                     await tx.execute(text(_STALLED_WORKER))
@@ -251,30 +265,3 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     for pragma in _PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
-
-
-def schema_revision() -> str | None:
-    return _scripts().get_current_head()
-
-
-def is_known(revision: str) -> bool:
-    return any(script.revision == revision for script in _scripts().walk_revisions())
-
-
-def revision_of(connection: Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
-
-
-@cache
-def _scripts() -> ScriptDirectory:
-    return ScriptDirectory.from_config(alembic_config(None))
-
-
-def alembic_config(connection: Connection | None) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "matchbox.db:migrations")
-    return config
-
-
-def migrate(connection: Connection, revision: str = "head") -> None:
-    command.upgrade(alembic_config(connection), revision)

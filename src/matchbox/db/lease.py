@@ -5,30 +5,37 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy import func, select
+from sqlalchemy import func, select, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from matchbox.db.database import Database
 from matchbox.errors import Refusal
 
-_SHARD_LOCKS = 1
-"""PostgreSQL keeps locks with two keys apart from the servers' locks, which have one."""
+_FIRST_KEY = 0x4D42_0000
+"""A lease has two keys: this plus the shard count, and the shard."""
+_KEYS_IN_USE = text(
+    "SELECT DISTINCT classid::bigint FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2"
+    " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+    f" AND classid::bigint >> 16 = {_FIRST_KEY >> 16}"
+)
+_DEAD_HOST = text("SET idle_session_timeout = '60s'")
+"""A machine that loses power closes no connection."""
 
 
 class Taken(Refusal):
     def __init__(self) -> None:
         super().__init__(
             "Another Matchbox is already running on this database. Stop that one, or on "
-            "PostgreSQL give each its own MATCHBOX_SHARDS."
+            "PostgreSQL give each its own MATCHBOX_SHARDS and the same MATCHBOX_SHARD_COUNT."
         )
 
 
 class Lease:
     """The operating system or PostgreSQL holds it, so it is freed the moment its process dies."""
 
-    def __init__(self, db: Database, shards: Sequence[int]) -> None:
-        self._db, self._shards = db, shards
+    def __init__(self, db: Database, shards: Sequence[int], shard_count: int) -> None:
+        self._db, self._shards, self._key = db, shards, _FIRST_KEY + shard_count
         self._file: FileLock | None = None
         self._connection: AsyncConnection | None = None
 
@@ -70,9 +77,9 @@ class Lease:
             await self.release()
         self._connection = await self._db.engine.connect()
         await self._connection.execution_options(isolation_level="AUTOCOMMIT")
-        for shard in self._shards:
-            if not await self._connection.scalar(
-                select(func.pg_try_advisory_lock(_SHARD_LOCKS, shard))
-            ):
-                await self.release()
-                raise Taken
+        await self._connection.execute(_DEAD_HOST)
+        locks = (func.pg_try_advisory_lock(self._key, shard) for shard in self._shards)
+        held = [await self._connection.scalar(select(lock)) for lock in locks]
+        if not all(held) or list(await self._connection.scalars(_KEYS_IN_USE)) != [self._key]:
+            await self.release()
+            raise Taken

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 from sqlalchemy import Select, bindparam, delete, exists, func, select
@@ -57,8 +57,7 @@ async def moves(tx: Tx, match_id: int) -> Sequence[Move]:
 async def moves_of(tx: Tx, match_ids: Collection[int]) -> dict[int, list[tuple[int, str, str]]]:
     """For each match, every move's seat, code and notation."""
     found = defaultdict(list)
-    remaining = iter(match_ids)
-    while batch := list(islice(remaining, _IDS_PER_QUERY)):
+    for batch in batched(match_ids, _IDS_PER_QUERY, strict=False):
         query = select(Move.match_id, Move.seat, Move.code, Move.notation)
         query = query.where(Move.match_id.in_(batch)).order_by(Move.match_id, Move.ply)
         for match_id, seat, code, notation in await tx.execute(query):

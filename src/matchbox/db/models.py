@@ -229,7 +229,7 @@ class Review(Base):
 
 
 class Standing(Base):
-    """A member's present rating at one game, which is also their latest ledger row."""
+    """A member's present rating at one game: the sum of their ledger rows and adjustments."""
 
     __tablename__ = "standings"
     __table_args__ = (Index(None, "server_id", "game", "rating", "member_id"),)

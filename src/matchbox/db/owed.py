@@ -9,7 +9,7 @@ from sqlalchemy import (
     ColumnElement,
     SQLColumnExpression,
     bindparam,
-    func,
+    delete,
     literal,
     select,
     union_all,
@@ -21,7 +21,8 @@ from matchbox.db.models import Heartbeat, Match, Seat, Server
 from matchbox.db.tournament_models import Stage, Tournament
 from matchbox.db.training_models import Bulletin
 
-_BATCH = 200
+_BATCH = 1000
+"""Of each kind. It is well over a tournament's round, so that one cannot hide other servers'."""
 
 
 class Chore(StrEnum):
@@ -92,10 +93,16 @@ async def beat(tx: Tx, shard: int, now: float) -> float | None:
     if row:
         before, row.at = row.at, now
         return before
-    # After a change in the number of shards, a new one takes over from the first.
-    earlier = await tx.scalar(select(func.min(Heartbeat.at)))
     tx.add(Heartbeat(shard=shard, at=now))
-    return earlier
+    return None
+
+
+async def reshard(tx: Tx, shard_count: int) -> None:
+    """After a change in their number, servers have moved, so each takes the oldest heartbeat."""
+    beats = (await tx.scalars(select(Heartbeat.at))).all()
+    if beats and len(beats) != shard_count:
+        await tx.execute(delete(Heartbeat))
+        tx.add_all(Heartbeat(shard=shard, at=min(beats)) for shard in range(shard_count))
 
 
 async def postpone(tx: Tx, shard: int, shard_count: int, seconds: float, now: float) -> None:

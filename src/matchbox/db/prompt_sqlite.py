@@ -4,6 +4,7 @@ aiosqlite makes four trips to the thread for each query. Nearly all of ours take
 under load the trips cost more than everything else together.
 """
 
+import contextlib
 import sqlite3
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from typing import Any
 
 import aiosqlite
 
+BEGIN_WRITING = "BEGIN IMMEDIATE"
 _QUICK_KINDS = ("SELECT", "INSERT", "UPDATE", "DELETE")
 """These never wait: a reader does not in WAL mode, and a writer already holds the lock."""
 _QUICK_CALLS = ("cursor", "close", "rollback")
@@ -31,6 +33,8 @@ class PromptConnection(aiosqlite.Connection):
     async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         if fn.__name__.startswith("execute"):
             self._statement = args[0]
+        if args[:1] == (BEGIN_WRITING,) and not self._thread_is_busy and self._begins_at_once():
+            return None
         if self._thread_is_busy or not self._is_quick(fn):
             # If this is cancelled the flag stays, so that nothing can overtake the thread.
             self._thread_is_busy = True
@@ -42,6 +46,16 @@ class PromptConnection(aiosqlite.Connection):
         if time.thread_time() - began > _SLOW_SECONDS:
             _slow_statements.add(self._statement)
         return result
+
+    def _begins_at_once(self) -> bool:
+        """It can, unless another process is writing. Waiting for that is the thread's job."""
+        connection = self._conn
+        (patience,) = connection.execute("PRAGMA busy_timeout").fetchone()
+        connection.execute("PRAGMA busy_timeout = 0")
+        with contextlib.suppress(sqlite3.OperationalError):
+            connection.execute(BEGIN_WRITING)
+        connection.execute(f"PRAGMA busy_timeout = {patience}")
+        return connection.in_transaction
 
     def _is_quick(self, fn: Callable[..., Any]) -> bool:
         """A statement that has once been slow is never again run on the event loop."""

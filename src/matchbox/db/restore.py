@@ -12,7 +12,8 @@ from sqlalchemy import table as table_named
 
 from matchbox.db import archive
 from matchbox.db.archive import Damaged, Header
-from matchbox.db.database import INSTALLATION, Database, migrate, revision_of
+from matchbox.db.database import INSTALLATION, Database
+from matchbox.db.revisions import migrate, revision_of
 from matchbox.db.schema import VERSION_TABLE, set_counters, tables_at
 from matchbox.errors import Refusal
 

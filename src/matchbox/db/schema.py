@@ -5,7 +5,7 @@ from functools import cache
 
 from sqlalchemy import Connection, MetaData, NullPool, Table, create_engine, func, select, text
 
-from matchbox.db.database import migrate
+from matchbox.db.revisions import migrate
 
 VERSION_TABLE = "alembic_version"
 

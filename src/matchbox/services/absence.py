@@ -1,7 +1,8 @@
 """When the bot is removed from a server, and when it is invited back. Nobody loses by it."""
 
 from matchbox.db import matches, members, tournaments
-from matchbox.services import clocks
+from matchbox.db.database import Tx
+from matchbox.services import clocks, servers
 from matchbox.services.core import Core
 
 
@@ -19,12 +20,16 @@ async def suspend(core: Core, server_id: int) -> None:
                 seat.revision += bool(seat.agent)  # Nor may a search that is under way move.
         for tournament in await tournaments.latest(tx, server_id, tournaments.ACTIVE):
             tournament.paused_at = tournament.paused_at or now
+        await _mark(tx, server_id, suspended=True)
         await members.set_announce_at(tx, server_id, None)
 
 
 async def resume(core: Core, server_id: int) -> None:
     """Each clock starts again when its board is delivered. Tournaments wait for an organiser."""
+    if not (await servers.settings(core, server_id)).suspended:
+        return
     async with core.db.write(server_id) as tx:
+        await _mark(tx, server_id, suspended=False)
         now = core.clock()
         for match in await matches.live_in(tx, server_id):
             match.deliver_at = now
@@ -33,3 +38,8 @@ async def resume(core: Core, server_id: int) -> None:
         for tournament in await tournaments.latest(tx, server_id, tournaments.ACTIVE):
             tournament.deliver_at = now
         await members.set_announce_at(tx, server_id, now)
+
+
+async def _mark(tx: Tx, server_id: int, suspended: bool) -> None:
+    stored = await members.server_settings(tx, server_id)
+    await members.set_server_settings(tx, server_id, stored | {"suspended": suspended})

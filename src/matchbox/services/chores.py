@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from matchbox.db import matches, owed
-from matchbox.db.lease import Taken as Taken
 from matchbox.db.models import Status
 from matchbox.db.owed import Chore as Chore
 from matchbox.errors import Refusal

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -11,6 +11,7 @@ from matchbox.agents import emulation
 from matchbox.agents.pool import Pool, Priority, WorkerFailed
 from matchbox.db.database import TRAINING, Database
 from matchbox.db.lease import Lease
+from matchbox.db.lease import Taken as Taken
 from matchbox.errors import Refusal
 from matchbox.services.champions import ModelFiles, enrol_starters
 from matchbox.services.uptime import Uptime
@@ -18,6 +19,15 @@ from matchbox.training.nightly.night import skip_past_nights
 from matchbox.training.nightly.schedule import Schedule, publish
 
 _LONGEST_JOB_SECONDS = 600
+
+
+@contextlib.contextmanager
+def excusing_the_engine() -> Iterator[None]:
+    """For work that a member can simply ask for again."""
+    try:
+        yield
+    except WorkerFailed:
+        raise Refusal("The engine had to restart. Ask again in a moment.") from None
 
 
 class Core:
@@ -37,7 +47,7 @@ class Core:
         shards: Sequence[int] = (0,),
     ) -> None:
         self.db = Database(database_url)
-        self.lease = Lease(self.db, shards)
+        self.lease = Lease(self.db, shards, shard_count)
         self.pool = Pool(workers)
         # Apart from the searches, so that a tap waits for no agent and no compile.
         self.emulators = Pool(workers, emulation.warm_up)
@@ -50,7 +60,7 @@ class Core:
         """The servers for which agents are playing each other."""
         self.reviewing: dict[tuple[int, int], asyncio.Task[list[Any]]] = {}
         """By server and match."""
-        self.uptime = Uptime(self.db, clock, shard_count)
+        self.uptime = Uptime(self.db, clock, shard_count, shards)
 
     async def start(self) -> None:
         await self.db.open()
@@ -58,6 +68,7 @@ class Core:
             await enrol_starters(tx, self.clock())
             await publish(tx, self.schedule)
             await skip_past_nights(tx, self.schedule, self.clock())
+        await self.uptime.reshard()
         self.pool.start()
         self.emulators.start()
 
@@ -67,13 +78,15 @@ class Core:
         await self.lease.release()
         await self.db.close()
 
+    def require_engine(self) -> None:
+        if not self.pool.ready:
+            raise Refusal("The engine is warming up. Ask again in a moment.")
+
     async def calculate[T](self, job: Callable[..., T], *args: Any) -> T:
         """For a replay or a round's pairings, which among the emulators would hold up taps."""
         pool = self.pool if self.pool.ready else self.emulators
-        try:
+        with excusing_the_engine():
             return await pool.run(job, *args, priority=Priority.HINT)
-        except WorkerFailed:
-            raise Refusal("The engine had to restart. Ask again in a moment.") from None
 
     async def calculate_apart[T](self, job: Callable[..., T], *args: Any) -> T:
         """In a process of its own, for a rare job that would keep agents waiting for seconds."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from matchbox.agents import learner_subject, showing
-from matchbox.agents.pool import Priority, WorkerFailed
+from matchbox.agents.pool import Priority
 from matchbox.agents.roster import (
     LEARNERS,
     OPPONENTS,
@@ -20,7 +20,7 @@ from matchbox.db.database import Tx
 from matchbox.errors import Refusal
 from matchbox.games.arcade.contest import CLASSIC
 from matchbox.games.base import Game, Move, Picture, State
-from matchbox.services.core import Core
+from matchbox.services.core import Core, excusing_the_engine
 from matchbox.services.servers import settings
 from matchbox.services.standings import Score
 from matchbox.services.training_views import JobView, Version
@@ -89,10 +89,8 @@ def cast(game: Game, first: str | None, second: str | None, classic: bool) -> tu
 
 async def admit(core: Core, server_id: int, game: Game) -> None:
     """Refuse what `exhibit` would, while the answer can still be a private one."""
-    if game.name not in (await settings(core, server_id)).games:
-        raise Refusal(f"{game.title} is switched off in this server.")
-    if not core.pool.ready:
-        raise Refusal("The engine is warming up. Ask again in a moment.")
+    (await settings(core, server_id)).require_game(game)
+    core.require_engine()
     _require_room(core, server_id)
 
 
@@ -103,10 +101,9 @@ async def exhibit(core: Core, server_id: int, game: Game, agents: tuple[str, ...
     try:
         classic, start = len(agents) == 1, game.deal(core.rng)
         start = f"{start} {CLASSIC}" if classic else start
-        moves = await _play(core, game, agents, classic, game.start(start))
+        with excusing_the_engine():
+            moves = await _play(core, game, agents, classic, game.start(start))
         picture, end = await core.calculate(showing.animate, game.name, start, moves)
-    except WorkerFailed:
-        raise Refusal("The engine had to restart. Ask again in a moment.") from None
     finally:
         core.exhibiting.discard(server_id)
     return Exhibition(game, tuple(map(agent_label, agents)), game.restore(end), picture)

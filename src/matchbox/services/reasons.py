@@ -10,7 +10,7 @@ from matchbox.errors import Refusal
 from matchbox.services.core import Core
 from matchbox.services.sitting import looking
 from matchbox.services.table import Table
-from matchbox.services.thinking import must_move_in
+from matchbox.services.thinking import WOULD_HELP, must_move_in
 from matchbox.services.views import Person, Summary
 
 LATEST = 0
@@ -49,7 +49,7 @@ async def explain(core: Core, person: Person, match_id: int, number: int = LATES
     illustration = await core.calculate(showing.illustrate, *job)
     async with core.db.read() as tx:
         if await must_move_in(tx, person.user_id, table.match, illustration.keys):
-            raise Refusal("That would help in your rated game. Ask again after you have moved.")
+            raise Refusal(WOULD_HELP)
     facts = bool(reasons["values"]), reasons["depth"], reasons["end_in"]
     return Explanation(Summary.of(table.match), move.seat, number, len(own), illustration, *facts)
 

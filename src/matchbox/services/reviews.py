@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from matchbox.agents import reviewing
-from matchbox.agents.pool import Priority, WorkerFailed
+from matchbox.agents.pool import Priority
 from matchbox.agents.reviewing import Assessment
 from matchbox.competition.accuracy import Fault as Fault
 from matchbox.competition.accuracy import accuracy, expected_result, fault
@@ -16,8 +16,8 @@ from matchbox.games.base import Picture, Played, Style
 from matchbox.games.board import BoardState
 from matchbox.games.records import number_moves
 from matchbox.services import lobby
-from matchbox.services.core import Core
-from matchbox.services.thinking import positions_due
+from matchbox.services.core import Core, excusing_the_engine
+from matchbox.services.thinking import WOULD_HELP, positions_due
 from matchbox.services.views import Person, Status, Summary, View
 
 MOST_PLIES = 600
@@ -26,7 +26,6 @@ MOST_WAITING = 3
 """Reviews under way in one server."""
 _GLYPHS = {Fault.INACCURACY: "?!", Fault.MISTAKE: "?", Fault.BLUNDER: "??"}
 _NAGS = {Fault.INACCURACY: "$6", Fault.MISTAKE: "$2", Fault.BLUNDER: "$4"}
-_WOULD_HELP = "That would help in your rated game. Ask again after you have moved."
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,7 @@ async def review(core: Core, person: Person, match_id: int) -> Review:
     done = Review.of(summary, moves, found)
     async with core.db.read() as tx:
         if not await _harmless(tx, person, [done]):
-            raise Refusal(_WOULD_HELP)
+            raise Refusal(WOULD_HELP)
     return done
 
 
@@ -173,8 +172,7 @@ async def _shared(core: Core, match: Summary, moves: Sequence[Played]) -> list[A
     """Everyone who asks while a review is being made waits for that one."""
     key = (match.server_id, match.id)
     if key not in core.reviewing:
-        if not core.pool.ready:
-            raise Refusal("The engine is warming up. Ask again in a moment.")
+        core.require_engine()
         if sum(server_id == match.server_id for server_id, _ in core.reviewing) >= MOST_WAITING:
             raise Refusal("Several games are being reviewed here. Ask again in a moment.")
         core.reviewing[key] = asyncio.create_task(_assess(core, match, moves))
@@ -185,15 +183,13 @@ async def _shared(core: Core, match: Summary, moves: Sequence[Played]) -> list[A
 async def _assess(core: Core, match: Summary, moves: Sequence[Played]) -> list[Assessment]:
     """A job for each move, so that a live game waits for one at most."""
     snapshot, found = match.game.start(match.start).snapshot(), []
-    try:
+    with excusing_the_engine():
         for move in moves:
             job = (reviewing.assess, match.game.name, snapshot, move.code)
             assessment, snapshot = await core.pool.run(
                 *job, priority=Priority.BACKGROUND, owner=match.server_id
             )
             found.append(assessment)
-    except WorkerFailed:
-        raise Refusal("The engine had to restart. Ask again in a moment.") from None
     async with core.db.write(match.server_id) as tx:
         await tx.merge(models.Review(match_id=match.id, assessments=found))
     return found

@@ -45,6 +45,8 @@ class ServerSettings:
     organiser_role: int | None = None
     champion_role: int | None = None
     tournament_threads: bool = True
+    suspended: bool = False
+    """The bot has been removed from the server."""
 
     @property
     def games(self) -> list[str]:

@@ -20,7 +20,7 @@ from matchbox.services.views import Person, Summary, View
 RECENT_MOVES = 8
 ABORTABLE_PLIES = 2
 STALL_SECONDS = 14 * DAY
-"""A match with no clock running, as when its board cannot be delivered, is void after this."""
+"""A match with no clock running, as when its board cannot be delivered, is ended after this."""
 TOURNAMENT_STALL_SECONDS = {False: 30 * MINUTE, True: DAY}
 """By whether it is slow. Others are waiting, so a tournament game is settled sooner."""
 HANDLER_SECONDS = 5

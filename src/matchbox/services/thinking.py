@@ -15,7 +15,7 @@ from matchbox.games import GAMES
 from matchbox.games.base import Move
 from matchbox.games.weighing import ranked
 from matchbox.services import runs
-from matchbox.services.core import Core
+from matchbox.services.core import Core, excusing_the_engine
 from matchbox.services.finishing import finish_if_over
 from matchbox.services.sitting import looking, writing
 from matchbox.services.table import Table
@@ -24,6 +24,7 @@ from matchbox.services.views import Person, View
 log = logging.getLogger(__name__)
 
 OPENING_PLIES = 10
+WOULD_HELP = "That would help in your rated game. Ask again after you have moved."
 _WITHHELD_SECONDS, _RETRY_SECONDS = 10, 3
 _VALUES_KEPT = 24
 """The largest controller's buttons."""
@@ -103,12 +104,9 @@ async def hint(core: Core, person: Person, match_id: int) -> tuple[View, Move]:
             raise Refusal("Hints are only for casual games. Start one with rated: False.")
         if await _would_assist(table, seat):
             raise Refusal("You have this position in a rated game, so there is no hint for it.")
-    if not core.pool.ready:
-        raise Refusal("The engine is warming up. Ask again in a moment.")
-    try:
+    core.require_engine()
+    with excusing_the_engine():
         decision = await _decide(core, table, seat.number, _HINTING_AGENT, Priority.HINT)
-    except WorkerFailed:
-        raise Refusal("The engine had to restart. Ask again in a moment.") from None
     return table.view(), decision.move
 
 

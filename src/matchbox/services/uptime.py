@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from matchbox.db import owed
 from matchbox.db.database import INSTALLATION, Database
@@ -16,13 +16,20 @@ _LONGEST_UNNOTICED = 60
 
 
 class Uptime:
-    def __init__(self, db: Database, clock: Callable[[], float], shard_count: int) -> None:
+    def __init__(
+        self, db: Database, clock: Callable[[], float], shard_count: int, own: Collection[int]
+    ) -> None:
+        self._own = own
         self.shard_count = shard_count
         self._db = db
         self._clock = clock
         self._last: dict[int, float] = {}
         self._unnoticed: dict[int, float] = {}
         self._lock = asyncio.Lock()
+
+    async def reshard(self) -> None:
+        async with self._db.write(INSTALLATION) as tx:
+            await owed.reshard(tx, self.shard_count)
 
     def lost(self, shard: int, silent_for: float) -> None:
         """A shard has disconnected, so its next gap is downtime however short it is.
@@ -34,7 +41,10 @@ class Uptime:
 
     async def vouch_for(self, server_id: int) -> None:
         """Call before acting on a server's deadlines: it repays any gap first."""
-        await self.beat((server_id >> 22) % self.shard_count)
+        await self.beat(self.shard_of(server_id))
+
+    def shard_of(self, server_id: int) -> int:
+        return (server_id >> 22) % self.shard_count
 
     async def beat(self, shard: int) -> None:
         if self._is_fresh(shard):
@@ -45,7 +55,9 @@ class Uptime:
             async with self._db.write(INSTALLATION) as tx:
                 now = self._clock()
                 gap = now - (await owed.beat(tx, shard, now) or now) + self._unnoticed.get(shard, 0)
-                if gap > (GAP_SECONDS if shard in self._last else 0):
+                # An erasure reaches every server, so this may be another process's shard.
+                was_down = shard in self._own and shard not in self._last
+                if gap > (0 if was_down else GAP_SECONDS):
                     log.info(
                         "Shard %d was away for %.0f s, so its clocks get that back", shard, gap
                     )

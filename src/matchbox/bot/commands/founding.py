@@ -81,7 +81,7 @@ async def create(
     agents: str | None = None,
 ) -> None:
     await require_organiser(interaction)
-    interaction.client.door.require_room()
+    interaction.client.door.require_room(interaction)
     core, person = interaction.client.core, replies.person(interaction)
     settings = await servers.settings(core, person.server_id)
     _require_venue(interaction, settings)

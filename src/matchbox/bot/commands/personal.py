@@ -4,7 +4,7 @@ from discord import ButtonStyle, app_commands
 
 from matchbox.bot import replies, text
 from matchbox.bot.client import Commands, Interaction
-from matchbox.bot.commands.records import send_files
+from matchbox.bot.commands.export import send_files
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
 from matchbox.services import play, privacy

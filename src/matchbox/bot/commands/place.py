@@ -23,7 +23,7 @@ INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(_LABELS, True))
 
 async def new_board_channels(interaction: Interaction) -> tuple[int, ...]:
     """`board_channels` for a new game, which is refused while the bot is crowded."""
-    interaction.client.door.require_room()
+    interaction.client.door.require_room(interaction)
     return await board_channels(interaction)
 
 

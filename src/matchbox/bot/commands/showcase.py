@@ -65,7 +65,7 @@ async def watch(
     second: str | None = None,
     classic: bool = False,
 ) -> None:
-    interaction.client.door.require_room()
+    interaction.client.door.require_room(interaction)
     core, server_id = interaction.client.core, replies.person(interaction).server_id
     (await servers.settings(core, server_id)).require_channel(await board_channels(interaction))
     chosen = await options.chosen_game(interaction, game)

@@ -88,6 +88,7 @@ async def _play_button(interaction: Interaction) -> None:
 
 async def _accept(interaction: Interaction, match_id: int) -> None:
     bot = interaction.client
+    bot.door.require_room(interaction)
     view = await lobby.accept(bot.core, replies.person(interaction), match_id)
     await _open(interaction, view)
 

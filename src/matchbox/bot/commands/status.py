@@ -23,9 +23,10 @@ async def status(interaction: Interaction) -> None:
     bot, server_id = interaction.client, replies.person(interaction).server_id
     found = await replies.patiently(interaction, health.check(bot.core, server_id))
     faults = _permission_faults(interaction, await servers.settings(bot.core, server_id))
+    is_crowded = bot.door.is_crowded(server_id)
     engines = "ready" if found.engines_ready else "warming up"
     lines = [
-        f"## {'🟠 Busy: new games are turned away' if bot.door.is_crowded else '🟢 Running'}",
+        "## 🟠 Busy: new games are turned away" if is_crowded else "## 🟢 Running",
         "**This server**",
         f"{text.plural(found.live_games, 'game')} going, "
         f"{text.plural(found.undelivered, 'board')} that could not be posted",

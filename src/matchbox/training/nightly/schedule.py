@@ -10,7 +10,8 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from matchbox.db import members
-from matchbox.db.database import Tx, schema_revision
+from matchbox.db.database import Tx
+from matchbox.db.revisions import schema_revision
 
 SECONDS_A_GAME = 30 * 60
 _FEWEST_GAMES = 2
