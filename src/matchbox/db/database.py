@@ -190,20 +190,36 @@ class Database:
             yield tx
 
     @contextlib.asynccontextmanager
-    async def write(self, server_id: int) -> AsyncIterator[Tx]:
+    async def write(self, server_id: int, durable: bool = True) -> AsyncIterator[Tx]:
         """A transaction that commits unless it raises.
 
         One server's writes never overlap, even across processes, so whatever is read inside still
-        holds at the commit. Await no search and no call to Discord in it.
+        holds at the commit. Await no search and no call to Discord in it. Unless it is `durable`,
+        a power cut may undo it, though a crash cannot, and SQLite does not wait for the disk.
         """
-        async with self._admitted(), self._queued(), self._sessions.begin() as tx:
-            if self._sqlite:
-                await tx.execute(text(BEGIN_WRITING))
-            else:
-                if server_id <= TRAINING:
-                    await tx.execute(text(_STALLED_WORKER))
-                await tx.execute(select(func.pg_advisory_xact_lock(server_id)))
-            yield tx
+        # The session closes after the queue has moved on, since closing takes turns of the loop.
+        async with self._admitted(), self._sessions() as tx, self._queued():
+            try:
+                await self._begin(tx, server_id, durable)
+                yield tx
+                await tx.commit()
+            except Exception:
+                await tx.rollback()
+                raise
+
+    async def _begin(self, tx: Tx, server_id: int, durable: bool) -> None:
+        connection = await tx.connection()
+        if self._sqlite:
+            if connection.info.get("durable", True) != durable:
+                await connection.exec_driver_sql(
+                    f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}"
+                )
+                connection.info["durable"] = durable
+            await connection.exec_driver_sql(BEGIN_WRITING)
+        else:
+            if server_id <= TRAINING:
+                await connection.execute(text(_STALLED_WORKER))
+            await connection.execute(select(func.pg_advisory_xact_lock(server_id)))
 
     def write_own(self, owner: str) -> contextlib.AbstractAsyncContextManager[Tx]:
         """For a row that only one worker writes, so that no other's slow upload holds it up."""

@@ -27,9 +27,10 @@ async def looking(
 async def writing(
     core: Core, server_id: int, match_id: int, arrived: float | None = None, shown: bool = True
 ) -> AsyncIterator[Table]:
+    """What is not to be `shown` is bookkeeping, which would be done again if it were lost."""
     await core.uptime.vouch_for(server_id)
     now = arrived or core.clock()  # Time spent in the bot's own queues is not the player's.
-    async with core.db.write(server_id) as tx:
+    async with core.db.write(server_id, durable=shown) as tx:
         yield await Table.load(core, tx, server_id, match_id, now, shown)
 
 
