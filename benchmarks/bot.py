@@ -1,9 +1,10 @@
 """The real `matchbox run` process on SQLite, against the tests' stand-in for Discord.
 
-python -m benchmarks.bot [moves] [taps] [memory] [leaderboard] [training]
+python -m benchmarks.bot [moves] [taps] [memory] [club] [leaderboard] [training]
 """
 
 import asyncio
+import os
 import sqlite3
 import statistics
 import sys
@@ -11,14 +12,14 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import closing
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, product
 from pathlib import Path
 from random import Random
 
 import psutil
 
 from matchbox.agents import create_agent
-from matchbox.games import GAMES
+from matchbox.games import GAMES, installed_games
 from matchbox.games.base import Style
 from tests.loopback import SERVER, Loopback, buttons
 
@@ -124,6 +125,29 @@ async def memory(discord):
     print(f"1,000 open games: bot {own / 1e6:.0f} MB, workers {workers / 1e6:.0f} MB")
 
 
+async def club(discord):
+    """On one core, a game against each learner and full strength at everything, and a review."""
+    bot, members = psutil.Process(discord.process.pid), count(1000)
+    for thread in (thread for each in (bot, *bot.children()) for thread in each.threads()):
+        os.sched_setaffinity(thread.id, {0})
+    for game, agent in product(installed_games(), ("dqn", "qlearning", "minimax")):
+        member, side = next(members), GAMES[game].seats[1]
+        board = await discord.slash(member, "play", game=game, opponent=agent, side=side)
+        if GAMES[game].style is Style.TURNS:
+            await discord.until(board, lambda message: "to move" in message["content"])
+            await discord.tap(
+                member, board, f"resign:{stamp(discord.messages[board['id']]).split(':')[0]}"
+            )
+            review = await discord.tap(
+                member, board, buttons(discord.messages[board["id"]])["Review"]
+            )
+            await discord.until(review, lambda message: "Review" in message["content"])
+    await asyncio.sleep(5)
+    await quiet(discord)
+    sizes = [each.memory_info().rss / 1e6 for each in (bot, *bot.children())]
+    print(f"a club: {' + '.join(f'{size:.0f}' for size in sizes)} = {sum(sizes):.0f} MB")
+
+
 def store_history(path, matches=MATCHES, people=MEMBERS):
     """One server has it all. They are spread evenly among its members."""
     numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})"
@@ -206,7 +230,7 @@ async def quiet(discord):
 
 
 async def main():
-    for benchmark in (moves, taps, memory, leaderboard, training):
+    for benchmark in (moves, taps, memory, club, leaderboard, training):
         if sys.argv[1:] and benchmark.__name__ not in sys.argv[1:]:
             continue
         with tempfile.TemporaryDirectory() as folder:
