@@ -63,7 +63,8 @@ async def expel(table: Table, member_id: int, reason: str) -> None:
 
 async def call_draw(table: Table, reason: str) -> None:
     """For a tournament game that cannot be played out, through neither player's fault."""
-    await finish(table, Outcome(None, reason), _UNFINISHED, played=_is_under_way(table))
+    played = all(map(table.has_begun, table.match.seats))
+    await finish(table, Outcome(None, reason), _UNFINISHED, played)
 
 
 async def end_if_overdue(table: Table) -> bool:

@@ -100,9 +100,8 @@ def _sign_up(view: Overview) -> list[str]:
         for each in field
     )
     limit = f" of {view.rules.size}" * (view.rules.size < MOST_ENTRANTS)
-    lines.append(
-        f"**{len(field)}{limit} entered:** {wording.listed(names, _ROOM_FOR_NAMES) or '…'}"
-    )
+    entered = f"**{len(field)}{limit} entered:** {wording.listed(names, _ROOM_FOR_NAMES)}"
+    lines.append(entered if field else "Nobody has entered yet.")
     notes = ["The format will suit the field."] * (view.format is None)
     if checking_in and view.with_presence(Presence.EXPECTED):
         notes.append("⏳ has to check in before the start.")
