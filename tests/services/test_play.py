@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy import update
 
+from matchbox.db import matches
 from matchbox.db.models import Episode, Match, Move, RatingChange
 from matchbox.errors import Refusal
 from matchbox.games.base import IllegalMove, Outcome
@@ -153,3 +154,11 @@ async def test_episodes_stop_at_the_daily_cap(club, monkeypatch):
     await club.wait(86_401)
     await club.win(ANN, BEN)
     assert len(await club.rows(Episode)) == 3
+
+
+async def test_a_board_lists_no_move_that_was_made_while_it_was_being_read(club):
+    view = await club.move(await club.pair(), "e2e4")
+    async with club.core.db.read() as tx:
+        match = await matches.get(tx, view.match.server_id, view.match.id)
+        await club.move(view, "e7e5")
+        assert await matches.last_notations(tx, match, 8) == ["e4"]

@@ -17,7 +17,9 @@ _IDS_PER_QUERY = 500
 _BY_ID = select(Match).filter_by(id=bindparam("id"), server_id=bindparam("server_id"))
 _NOTATIONS_FROM = (
     select(Move.notation)
-    .where(Move.match_id == bindparam("id"), Move.ply >= bindparam("first"))
+    .where(
+        Move.match_id == bindparam("id"), Move.ply.between(bindparam("first"), bindparam("last"))
+    )
     .order_by(Move.ply)
 )
 _DELIVERED = select(Match.id).filter_by(
@@ -47,7 +49,9 @@ async def is_delivered(tx: Tx, match_id: int, version: int) -> bool:
 
 
 async def last_notations(tx: Tx, match: Match, count: int) -> list[str]:
-    return list(await tx.scalars(_NOTATIONS_FROM, {"id": match.id, "first": match.plies - count}))
+    """Not a move that has been made since `match` was read, which its position would not show."""
+    plies = {"first": match.plies - count, "last": match.plies - 1}
+    return list(await tx.scalars(_NOTATIONS_FROM, {"id": match.id, **plies}))
 
 
 async def moves(tx: Tx, match_id: int) -> Sequence[Move]:
