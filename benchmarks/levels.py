@@ -27,17 +27,21 @@ from matchbox.games.arcade.contest import Contest
 
 ANCHOR, ANCHOR_RATING = "minimax:4", 1300
 """A convention, which puts a new member's 1500 among the middle levels of every game."""
-BRIDGES = {
-    f"{nodes} nodes": roster.Level(depth=40, nodes=nodes, whim=whim, oversight=0)
-    for nodes, whim in ((20_000, 5), (60_000, 2), (200_000, 1))
-}
+
+
+def bridges(game):
+    """In chess the gap above level 8 is the widest, and the games are the dearest."""
+    steps = (20_000, 5), (60_000, 2), (200_000, 1)
+    if game.name == "chess":
+        steps = (4000, 5), (10_000, 3), (30_000, 2), (100_000, 1)
+    return {f"{nodes} nodes": roster.Level(40, nodes, whim, oversight=0) for nodes, whim in steps}
 
 
 class Timed:
     def __init__(self, game, name, classic=False):
         self.seconds = []
-        if name in BRIDGES:
-            self.agent = Minimax(load_engine(game.name), BRIDGES[name])
+        if name in bridges(game):
+            self.agent = Minimax(load_engine(game.name), bridges(game)[name])
         else:
             self.agent = create_agent(game, name, roster.SERVER_MOVE_TIME, classic)
 
@@ -107,7 +111,7 @@ def main():
     parser.add_argument("--write", action="store_true", help="update the shipped ratings")
     args = parser.parse_args()
     game = GAMES[args.game]
-    names = [*roster.LEVELS, *(() if game.is_contest else BRIDGES), "minimax"]
+    names = [*roster.LEVELS, *(() if game.is_contest else bridges(game)), "minimax"]
     agents = {name: Timed(game, name) for name in names}
     play = contest_results if game.is_contest else board_results
     slow_games = args.slow_games or args.games // 4

@@ -45,13 +45,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--base", type=float, default=1, help="seconds")
+    parser.add_argument("--base", type=float, default=0.3, help="seconds")
     parser.add_argument("--increment", type=float, default=0.003)
+    parser.add_argument("--overhead", type=int, default=10, help="Move Overhead, ms")
     args = parser.parse_args()
     start = chess.engine.SimpleEngine.popen_uci
     endings, plies, closest = Counter(), 0, args.base
     with start(COMMAND, timeout=120) as white, start(COMMAND, timeout=120) as black:
         for engine in (white, black):
+            engine.configure({"Move Overhead": args.overhead})
             engine.ping()
         openings = islice(cycle(datasets.openings(args.data, "chess")), args.games)
         for number, fen in enumerate(openings, 1):

@@ -39,8 +39,8 @@ CHESS_LEVELS = {
     "minimax:4": Level(depth=4, nodes=1_300, whim=32, oversight=0.23),
     "minimax:5": Level(depth=5, nodes=2_000, whim=26, oversight=0.155),
     "minimax:6": Level(depth=6, nodes=3_000, whim=21, oversight=0.1),
-    "minimax:7": Level(depth=7, nodes=5_000, whim=16, oversight=0.055),
-    "minimax:8": Level(depth=40, nodes=9_000, whim=11, oversight=0.024),
+    "minimax:7": Level(depth=7, nodes=5_000, whim=16, oversight=0.053),
+    "minimax:8": Level(depth=14, nodes=8_500, whim=12, oversight=0.026),
 }
 """Its evaluation alone would beat a beginner, so in chess each level errs more."""
 
