@@ -46,7 +46,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--base", type=float, default=0.3, help="seconds")
-    parser.add_argument("--increment", type=float, default=0.003)
+    parser.add_argument("--increment", type=float, default=0.004)
     parser.add_argument("--overhead", type=int, default=10, help="Move Overhead, ms")
     args = parser.parse_args()
     start = chess.engine.SimpleEngine.popen_uci

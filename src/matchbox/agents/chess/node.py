@@ -4,6 +4,7 @@ A move is origin (6 bits), target (6), then a kind (4). Castling is the king tak
 which also covers Chess960.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,7 @@ NODE = np.dtype(
     align=True,
 )
 
+_KEYS_KEPT = 256
 _PIECE_KEYS = random_keys(1, 2, 7, 64)
 _CASTLING_KEYS = random_keys(2, 64)
 _EN_PASSANT_KEYS = np.append(random_keys(3, 64), 0)
@@ -85,8 +87,9 @@ def _squares(mask: int) -> list[int]:
     return squares
 
 
+@lru_cache(_KEYS_KEPT)
 def _key(position: Bitboards) -> int:
-    """From scratch, the hash that `make` keeps up to date."""
+    """From scratch, the hash that `make` keeps up to date. Each move asks again about the past."""
     key = _TURN_KEY * position.turn ^ _EN_PASSANT_KEYS.item(position.en_passant or NO_SQUARE)
     for square in _squares(position.castling_rooks):
         key ^= _CASTLING_KEYS.item(square)
