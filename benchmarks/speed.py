@@ -5,6 +5,7 @@ python -m benchmarks.speed DATA checkers .peers/py-draughts/bin/python
 """
 
 import argparse
+import time
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -43,9 +44,11 @@ def main():
     )
     with open_peer(args.peer, SECONDS) as peer:
         ours, theirs = Metered(create_agent(game, "minimax", SECONDS)), Metered(peer)
+        began = time.process_time()
         for state in islice(middlegames(args.data, game), POSITIONS):
             for agent in (ours, theirs):
                 agent.choose(state, state.turn, Random(1))
+    print(f"Matchbox, by CPU time: {ours.nodes / (time.process_time() - began):,.0f} nodes/s")
     ratio = ours.nodes / ours.seconds / (theirs.nodes / theirs.seconds)
     print(f"Matchbox: {ours}\npeer: {theirs}\n{ratio:.0f} times as many")
 
