@@ -45,8 +45,8 @@ class Lease:
         On SQLite it is on the whole file: several processes need PostgreSQL.
         """
         with self._db.refusing():
-            if self._db.engine.dialect.name == "sqlite":
-                self._keep_file()
+            if self._db.file:
+                self._keep_file(self._db.file)
             else:
                 await self._keep_connection()
 
@@ -58,9 +58,9 @@ class Lease:
             await connection.invalidate()  # Back in the pool, it would keep its locks.
             await connection.close()
 
-    def _keep_file(self) -> None:
+    def _keep_file(self, database: Path) -> None:
         if self._file is None:
-            path = Path(self._db.engine.url.database or "").resolve()
+            path = database.resolve()
             path.parent.mkdir(parents=True, exist_ok=True)
             lock = FileLock(f"{path}.lock", blocking=False)
             try:

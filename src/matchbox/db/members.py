@@ -1,5 +1,6 @@
 """Queries on people, servers and the installation's own facts."""
 
+import hashlib
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -30,6 +31,11 @@ async def everywhere(tx: Tx, user_id: int) -> Sequence[Member]:
 
 async def erase(tx: Tx, member: Member) -> None:
     await tx.execute(delete(Member).filter_by(id=member.id))
+
+
+def erasure_mark(salt: str | float, user_id: int) -> str:
+    """Kept in place of an erased member's id, by something that they may enter only once."""
+    return hashlib.sha256(f"{salt} {user_id}".encode()).hexdigest()
 
 
 async def any_opted_out(tx: Tx, user_ids: Collection[int]) -> bool:

@@ -1,6 +1,5 @@
 """The dailies: in each server, one secret seed a day for each solo game, and one attempt each."""
 
-import hashlib
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import count
@@ -133,7 +132,7 @@ async def announced(core: Core, server_id: int) -> None:
 
 
 def _mark(daily: Daily, user_id: int) -> str:
-    return hashlib.sha256(f"{daily.start} {user_id}".encode()).hexdigest()
+    return members.erasure_mark(daily.start, user_id)
 
 
 def _solo_games(settings: ServerSettings) -> list[str]:

@@ -9,6 +9,8 @@ from matchbox.games import GAMES
 from matchbox.games.base import Game, Outcome, State
 from matchbox.services.clocks import TimeControl
 
+ERASED = "Erased member"
+
 
 @dataclass(frozen=True)
 class Person:
@@ -44,7 +46,7 @@ class Player:
     @classmethod
     def of(cls, seat: Seat, match: Match) -> Player:
         member, status = seat.member, match.status
-        vacant = "Anyone" if status is Status.INVITED else "Erased member"
+        vacant = "Anyone" if status is Status.INVITED else ERASED
         agent = seat.agent and agent_label(seat.agent, seat.model_version)
         return cls(
             seat=seat.number,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from matchbox.competition import formats
 from matchbox.competition.sheet import Bout, Format, NoPairing, Sheet
 from matchbox.db import champions, ratings
-from matchbox.db.tournament_models import Presence, Stage
+from matchbox.db.tournament_models import Entry, Presence, Stage
 from matchbox.services.clocks import MINUTE
 from matchbox.services.core import Core
 from matchbox.services.tournaments import boards, creating, prizes
@@ -69,7 +69,7 @@ async def start(hall: Hall) -> None:
             else:
                 entry.presence = Presence.PRESENT
     hall.changed()
-    if len(hall.entries) < 2 or all(entry.agent for entry in hall.entries):
+    if not is_enough(hall.entries):
         hall.close(Stage.CANCELLED, "Too few came. It takes two players, and one must be a member.")
         await creating.release_next_card(hall)
         return
@@ -80,6 +80,10 @@ async def start(hall: Hall) -> None:
     tournament.starts_at, tournament.paused_at = hall.now, None
     if format is Format.ARENA:
         tournament.closes_at = hall.now + rules.minutes * MINUTE
+
+
+def is_enough(field: list[Entry]) -> bool:
+    return len(field) >= 2 and not all(entry.agent for entry in field)
 
 
 async def _keep_time(hall: Hall) -> bool:

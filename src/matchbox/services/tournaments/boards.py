@@ -13,10 +13,11 @@ from matchbox.services.tournaments.hall import Hall, redraw
 
 async def lay_out(hall: Hall, bouts: list[Bout], rng: Random) -> None:
     tournament, entries = hall.tournament, {entry.id: entry for entry in hall.entries}
-    if hall.pairings and bouts[0].round > hall.pairings[-1].round:
+    if hall.pairings and bouts[0].round > hall.round:
         await unseal(hall)
     games = [bout for bout in bouts if bout.points is None]
-    seeds = {each: await _seed(hall, *each, rng) for each in {(b.round, b.leg): 0 for b in games}}
+    legs = dict.fromkeys((bout.round, bout.leg) for bout in games)
+    seeds = {each: await _seed(hall, *each, rng) for each in legs}
     tables = {bout: _table(hall, bout, seeds[bout.round, bout.leg]) for bout in games}
     for bout, table in tables.items():
         for seat, entry_id in zip(table.match.seats, bout.players, strict=True):

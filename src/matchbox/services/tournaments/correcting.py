@@ -93,7 +93,7 @@ def _excuse(hall: Hall, pairing: Pairing) -> None:
 
 def _consequence(hall: Hall, pairing: Pairing) -> str:
     tournament = hall.tournament
-    superseded = hall.pairings[-1].round > pairing.round
+    superseded = hall.round > pairing.round
     if tournament.format == Format.KNOCKOUT and superseded:
         return "The next round has been drawn, so whoever went through stays through."
     if tournament.stage is Stage.FINISHED:

@@ -1,6 +1,5 @@
 """Joining, checking in and leaving. Each returns what to tell the member."""
 
-import hashlib
 from collections.abc import Collection
 
 from matchbox.competition.formats import knockout
@@ -78,15 +77,14 @@ async def leave_all(tx: Tx, member: Member, now: float, *, erasing: bool = False
 
 
 def _mark(hall: Hall, member: Member) -> str:
-    return hashlib.sha256(f"{hall.tournament.created_at} {member.user_id}".encode()).hexdigest()
+    return members.erasure_mark(hall.tournament.created_at, member.user_id)
 
 
 def takes_newcomers(hall: Hall) -> bool:
     """A Swiss does until half of its rounds have been paired."""
     tournament = hall.tournament
     if tournament.format == Format.SWISS:
-        paired = hall.pairings[-1].round if hall.pairings else 0
-        return 2 * paired <= tournament.rounds and paired < tournament.rounds
+        return 2 * hall.round <= tournament.rounds and hall.round < tournament.rounds
     return hall.is_signing_up or (tournament.format == Format.ARENA and not hall.is_closing)
 
 

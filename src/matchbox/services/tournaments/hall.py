@@ -56,12 +56,21 @@ class Hall:
         out_of_time = closes_at is not None and closes_at <= (paused_at or self.now)
         return out_of_time or self.tournament.note is not None
 
+    @property
+    def seeded(self) -> list[Entry]:
+        return sorted(self.entries, key=lambda entry: (-entry.rating, entry.id))
+
+    @property
+    def round(self) -> int:
+        """The latest that has been paired, or 0."""
+        return self.pairings[-1].round if self.pairings else 0
+
     def entry_of(self, user_id: int) -> Entry | None:
         return next((e for e in self.entries if e.member and e.member.user_id == user_id), None)
 
     def sheet(self) -> Sheet:
         """Only once it has started."""
-        seeded = sorted(self.entries, key=lambda entry: (-entry.rating, entry.id))
+        seeded = self.seeded
         rested = self.now - REST_SECONDS
         recent = (each for each in self.pairings if (each.ended_at or 0) > rested)
         return Sheet(

@@ -24,7 +24,7 @@ async def start(core: Core, organiser: Person, tournament_id: int) -> str:
         checking_in = hall.tournament.stage is Stage.CHECK_IN
         ready = {Presence.PRESENT} | (set() if checking_in else {Presence.EXPECTED})
         field = [entry for entry in hall.entries if entry.presence in ready]
-        if len(field) < 2 or all(entry.agent for entry in field):
+        if not advancing.is_enough(field):
             raise Refusal("It takes two players who are ready, and one must be a member.")
         await advancing.start(hall)
         hall.log(organiser, "started {it}")

@@ -19,6 +19,7 @@ from matchbox.services.tournaments.creating import check_in_opens
 from matchbox.services.tournaments.entering import takes_newcomers
 from matchbox.services.tournaments.hall import Hall, visiting
 from matchbox.services.tournaments.rules import Format, Rules
+from matchbox.services.views import ERASED
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Entrant:
     def of(cls, entry: Entry) -> Entrant:
         member, agent = entry.member, entry.agent and agent_label(entry.agent, entry.model_version)
         return cls(
-            name=agent or (member.name if member else "Erased member"),
+            name=agent or (member.name if member else ERASED),
             user_id=member.user_id if member else None,
             is_agent=bool(agent),
             rating=entry.rating,
@@ -115,7 +116,6 @@ async def sign_up(core: Core, server_id: int, tournament_id: int) -> Overview | 
 
 def _overview(hall: Hall) -> Overview:
     tournament, rules = hall.tournament, hall.rules
-    seeded = sorted(hall.entries, key=lambda entry: (-entry.rating, entry.id))
     return Overview(
         id=tournament.id,
         server_id=tournament.server_id,
@@ -131,7 +131,7 @@ def _overview(hall: Hall) -> Overview:
         closing=hall.is_closing,
         takes_newcomers=takes_newcomers(hall),
         note=tournament.note,
-        entrants={entry.id: Entrant.of(entry) for entry in seeded},
+        entrants={entry.id: Entrant.of(entry) for entry in hall.seeded},
         channel_id=tournament.channel_id,
         message_id=tournament.message_id,
         version=tournament.version,
