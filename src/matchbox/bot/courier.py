@@ -15,6 +15,7 @@ import discord
 
 from matchbox.bot import board, contest, notices, replies, text
 from matchbox.bot.door import Door
+from matchbox.bot.lulls import Lulls
 from matchbox.bot.mail import Mail, is_refusal
 from matchbox.bot.post import Post
 from matchbox.bot.replies import DELIVERY_ERRORS
@@ -37,6 +38,8 @@ class Courier:
     def __init__(self, mail: Mail, door: Door, core: Core) -> None:
         self._mail, self._door = mail, door
         self._core = core
+        self._lulls = Lulls()
+        """Discord gives an interaction 3 s for its answer, so agents' moves go after those."""
         self._thinking: set[int] = set()
         self._opening: set[int] = set()
 
@@ -113,6 +116,7 @@ class Courier:
     ) -> None:
         """Make every move that a match's agent owes, which in a contest is its whole run."""
         while reply := await self._think(server_id, match_id):
+            await self._lulls.next()
             if reply.visible and not (interaction and await self._amend(interaction, reply.view)):
                 await self.redraw(reply.view)
             if not reply.view.match.agent_is_due:
@@ -200,6 +204,7 @@ class Courier:
             return None
         self._thinking.add(match_id)
         try:
+            await self._lulls.next()
             return await thinking.agent_move(self._core, server_id, match_id)
         finally:
             self._thinking.remove(match_id)
@@ -211,6 +216,7 @@ class Courier:
         except DELIVERY_ERRORS:
             return False
         if message.id == view.match.message_id:
+            await self._lulls.next()
             await chores.delivered(self._core, view.match)
         return message.id == view.match.message_id
 

@@ -58,12 +58,17 @@ def write(
 
 def board_png(grid: Sequence[Image.Image]) -> bytes:
     """Join 64 squares, given in reading order."""
-    board = _palette().resize((TILE * 8, TILE * 8))
+    board = _blank_board().copy()
     for place, square in enumerate(grid):
         board.paste(square, (place % 8 * TILE, place // 8 * TILE))
     buffer = io.BytesIO()
     board.save(buffer, "PNG", compress_level=1, compress_type=zlib.Z_DEFAULT_STRATEGY)
     return buffer.getvalue()
+
+
+@cache
+def _blank_board() -> Image.Image:
+    return _palette().resize((TILE * 8, TILE * 8))
 
 
 @cache
