@@ -31,17 +31,14 @@ CHECKERS = hooks.Engine(
     {
         hooks.generate: node.generate,
         hooks.make: node.make,
-        hooks.make_pass: node.make_pass,
         hooks.gain: node.gain,
-        hooks.hazard: node.hazard,
         hooks.gesture: node.gesture,
         hooks.verdict: evaluation.verdict,
-        hooks.patterns: evaluation.patterns,
         hooks.stuck_result: evaluation.stuck_result,
         hooks.evaluate: evaluation.evaluate,
         hooks.material: evaluation.material,
         hooks.sketch: sketch.sketch,
     },
-    hooks.Style(margin=45, window=12, reduction=100),
+    hooks.Style(margin=45, window=12, reduction=100, tabled_depth=2),
     shipped_network("checkers"),
 )

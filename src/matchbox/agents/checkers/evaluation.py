@@ -36,13 +36,6 @@ def material(tree: Tree, ply: int) -> Any:
     return _lead(tree.nodes[ply])
 
 
-def patterns(tree: Tree, ply: int) -> Any:
-    """Each side's men, and the numbers of pieces."""
-    node = tree.nodes[ply]
-    numbers = count(node.own) << 16 | count(node.other) << 8 | count(node.kings)
-    return node.own & ~node.kings, node.other & ~node.kings, numbers
-
-
 def verdict(tree: Tree, ply: int, tables: bool) -> Any:
     node = tree.nodes[ply]
     if node.quiet_plies >= rules.QUIET_PLY_LIMIT:

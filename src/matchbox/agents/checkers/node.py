@@ -112,18 +112,8 @@ def make(tree: Tree, ply: int, move: int) -> None:
     _put(child, end, SECOND_SIDE * node.turn + _MAN + (kings >> end & 1))
 
 
-def make_pass(tree: Tree, ply: int) -> bool:
-    """Running out of safe moves is how checkers is lost, so passing proves nothing."""
-    return False
-
-
 def gain(tree: Tree, ply: int, move: int) -> Any:
     return rules.jump_count(move)
-
-
-def hazard(tree: Tree, ply: int, move: int) -> int:
-    """Giving a piece away is how most combinations start."""
-    return 0
 
 
 def gesture(tree: Tree, ply: int, move: int) -> Any:

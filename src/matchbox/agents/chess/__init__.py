@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matchbox.agents.chess import evaluation, exchange, moves, node, sketch
+from matchbox.agents.chess import evaluation, exchange, instinct, moves, node, sketch
 from matchbox.agents.knowledge import shipped_network
 from matchbox.agents.search import hooks
 from matchbox.agents.search.network import Network, open_network
@@ -14,10 +14,13 @@ from matchbox.agents.search.network import Network, open_network
 class ChessTree(NamedTuple):
     nodes: hooks.Array
     network: Network
+    sight: hooks.Array
 
 
 def _plant(plies: int, network: Path | None) -> ChessTree:
-    return ChessTree(np.zeros(plies, node.NODE), open_network(network))
+    return ChessTree(
+        np.zeros(plies, node.NODE), open_network(network), np.zeros(1, instinct.SIGHT)[0]
+    )
 
 
 CHESS = hooks.Engine(
@@ -35,6 +38,8 @@ CHESS = hooks.Engine(
         hooks.sketch: sketch.sketch,
         hooks.verdict: evaluation.verdict,
         hooks.hazard: exchange.hazard,
+        hooks.glance: instinct.glance,
+        hooks.promise: instinct.promise,
         hooks.gesture: node.gesture,
         hooks.patterns: evaluation.patterns,
         hooks.stuck_result: evaluation.stuck_result,
@@ -46,8 +51,7 @@ CHESS = hooks.Engine(
         patience=6,
         singular_depth=6,
         correction=50,
-        razoring=True,
-        tabled_leaves=True,
+        tabled_depth=0,
         few_evasions=True,
     ),
     shipped_network("chess"),

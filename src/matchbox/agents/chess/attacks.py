@@ -95,6 +95,11 @@ def sideways(squares: int) -> Any:
 
 
 @compiled
+def pawn_cover(pawns: int, colour: int) -> Any:
+    return sideways(forward(pawns, colour))
+
+
+@compiled
 def ahead(squares: int, colour: int) -> Any:
     """The rest of each square's file, as a pawn of `colour` sees it."""
     squares = (swap_bytes(squares) if colour else squares) << 8

@@ -102,7 +102,7 @@ def _sign(node: Node, colour: int) -> Any:
 
 @inlined
 def _pawn_cover(node: Node, colour: int) -> Any:
-    return sideways(forward(node.pieces[PAWN] & node.colours[colour], colour))
+    return attacks.pawn_cover(node.pieces[PAWN] & node.colours[colour], colour)
 
 
 @inlined
@@ -206,7 +206,7 @@ def _threats(node: Node, colour: int, own: _Cover, other: _Cover, counts: Array)
     pushes = forward(pieces[PAWN] & node.colours[colour], colour) & ~(occupied(node) | other.pawns)
     on_majors, on_queens = by_minors & ~_minors(node), own.rooks & targets & pieces[QUEEN]
     counts[_PAWN_THREAT] += sign * count(own.pawns & officers)
-    counts[_PUSH_THREAT] += sign * count(sideways(forward(pushes, colour)) & officers)
+    counts[_PUSH_THREAT] += sign * count(attacks.pawn_cover(pushes, colour) & officers)
     counts[_MINOR_ON_MINOR] += sign * count(by_minors & _minors(node))
     counts[_MINOR_ON_MAJOR] += sign * count(on_majors)
     counts[_ROOK_ON_QUEEN] += sign * count(on_queens)

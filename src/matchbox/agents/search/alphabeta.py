@@ -12,7 +12,7 @@ import numpy as np
 from matchbox.agents.search import history, hooks, memory, selectivity, transpositions
 from matchbox.agents.search.bits import compiled, inlined
 from matchbox.agents.search.hooks import DECIDED, INFINITY, UNKNOWN, WIN, Array, Tree
-from matchbox.agents.search.memory import MAX_PLY, NO_MOVE, Search
+from matchbox.agents.search.memory import MAX_PLY, NO_MOVE, PLY_BITS, Search
 from matchbox.agents.search.quiescence import quiesce
 from matchbox.agents.search.transpositions import AT_LEAST, AT_MOST, EXACT, MOVE_BITS, Known
 
@@ -25,6 +25,7 @@ def negamax(
     tree: Tree, search: Search, table: Array, ply: int, depth: int, alpha: int, beta: int, cut: bool
 ) -> Any:
     """The score of the node at `ply`. `cut` says that some move is expected to reach beta."""
+    ply &= PLY_BITS
     node, barred = tree.nodes[ply], search.barred[ply]
     selective, whole = not search.plain, barred == NO_MOVE
     if selective and whole and node.forced and ply <= 2 * search.root_depth:
@@ -38,7 +39,10 @@ def negamax(
         return alpha  # A quicker win has been found already.
 
     scouting = selective and beta - alpha == 1
-    known = transpositions.recall(table, node.key, ply)
+    tabled = depth >= search.tabled_depth
+    known = (
+        transpositions.recall(table, node.key, ply) if tabled else transpositions.nothing_known()
+    )
     if scouting and whole and known.depth >= depth and transpositions.settles(known, beta):
         return known.score
     if selective and depth >= _UNGUIDED_DEPTH and known.move == NO_MOVE:
@@ -50,10 +54,6 @@ def negamax(
         lead = hope - beta
         if selectivity.is_far_ahead(search, depth, lead, improving):
             return hope if hope >= DECIDED else beta + lead // 2
-        if selectivity.is_far_behind(search, depth, -lead):
-            score = quiesce(tree, search, table, ply, alpha, beta)
-            if score <= alpha:
-                return score
         # A side that stays ahead even after passing needs no full search.
         if selectivity.may_pass(depth, lead) and memory.descend_by_passing(tree, search, ply):
             rest = selectivity.depth_after_pass(search, depth, lead)
@@ -82,6 +82,7 @@ def negamax(
         return hooks.material(tree, ply)
 
     led = history.lead_with(search, ply, count, known.move)
+    led_by_capture = led != 0 and hooks.gain(tree, ply, search.moves[ply, 0]) > 0
     best, best_move = -INFINITY, NO_MOVE
     for index in range(count):
         move = history.next_move(tree, search, ply, index, led, count)
@@ -93,14 +94,15 @@ def negamax(
         prunable = late and scouting and history.is_ordinary(rank)
         if prunable and selectivity.is_too_late(search, depth, index, improving):
             break
-        if prunable and selectivity.loses_too_much(tree, ply, move, rank, depth):
-            continue
         memory.descend(tree, search, ply, move)
         child = tree.nodes[ply + 1]
         calm = history.is_quiet(rank) and not child.forced
         if prunable and calm and selectivity.is_futile(search, depth, alpha - standing):
             continue
-        transpositions.warm(table, child.key)
+        if depth > search.tabled_depth:
+            transpositions.warm(table, child.key)
+        if prunable and selectivity.loses_too_much(tree, ply, move, rank, depth):
+            continue
         search.ranks[ply, index] = rank
 
         rest = depth - 1 + (extension if index < led else 0)
@@ -109,12 +111,14 @@ def negamax(
             less = 0
             if late and (rank < 0 or history.is_quiet(rank)):
                 doubts = int(cut) + int(not improving) - int(not scouting) - child.forced
+                doubts += int(led_by_capture and history.is_quiet(rank))
                 less = selectivity.reduction(search, depth, index, rank, doubts)
             refutable = less > 0 or not cut
             score = -negamax(
                 tree, search, table, ply + 1, rest - less, -alpha - 1, -alpha, refutable
             )
             if less and score > alpha:
+                rest += selectivity.second_look(search, depth, less, score - best)
                 score = -negamax(tree, search, table, ply + 1, rest, -alpha - 1, -alpha, not cut)
         if best == -INFINITY or alpha < score < beta:
             score = -negamax(
@@ -132,10 +136,14 @@ def negamax(
             if hooks.gain(tree, ply, move) == 0:
                 history.reward_cutoff(tree, search, ply, index, depth)
             break
+        if selective and move == best_move and selectivity.is_settled(depth, score):
+            depth -= 1
 
     if best == -INFINITY:
         return hooks.evaluate(tree, ply) if whole else alpha  # Every move was left out.
-    if whole:
+    if best_move == NO_MOVE:
+        history.reward_last_move(tree, search, ply, depth)
+    if whole and tabled:
         bound = AT_LEAST if best >= beta else AT_MOST if best_move == NO_MOVE else EXACT
         _learn(tree, search, table, ply, Known(best_move, best, evaluation, depth, bound), standing)
     return best

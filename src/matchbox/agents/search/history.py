@@ -18,7 +18,9 @@ _GAIN_RANK = 8 * LIMIT
 SKIPPED = -(1 << 30)
 """Replaces the rank of a move that was not searched, which so takes no blame."""
 
+_A_PROMISE = LIMIT // 2 - 1
 _REWARD_A_PLY, _LARGEST_REWARD = 280, 2200
+_TELLING_DEPTH = 3
 _CORRECTION_UNIT = 256 * 100
 _SPARE_BITS = 64 - (PATTERN_SLOTS - 1).bit_length()
 _GOLDEN = 0x61C8864680B583EB
@@ -60,11 +62,12 @@ def next_move(tree: Tree, search: Search, ply: int, index: int, led: Any, count:
 
 @compiled
 def _rank_moves(tree: Tree, search: Search, ply: int, start: int, count: int) -> None:
-    """Winning captures, killers, quiet moves by their history, then losing captures."""
+    """Winning captures, killers, quiet moves by history and promise, then losing captures."""
     history = search.history[tree.nodes[ply].turn]
     replies = search.sequels[search.gestures[ply + 1]]
     follow_ups = search.sequels[search.gestures[ply]]
     moves, ranks, killers = search.moves[ply], search.ranks[ply], search.killers[ply]
+    glanced = False
     for index in range(max(start, 0), count):
         move = moves[index]
         gain = hooks.gain(tree, ply, move)
@@ -73,8 +76,12 @@ def _rank_moves(tree: Tree, search: Search, ply: int, start: int, count: int) ->
         elif move == killers[0] or move == killers[1]:
             rank = _KILLER_RANK + (move == killers[0])
         else:
+            if not glanced:
+                hooks.glance(tree, ply)
+                glanced = True
             gesture = hooks.gesture(tree, ply, move)
             rank = history[move & (SQUARE_PAIRS - 1)] + replies[gesture] + follow_ups[gesture]
+            rank += _A_PROMISE * hooks.promise(tree, ply, move)
         ranks[index] = rank
 
 
@@ -100,15 +107,29 @@ def reward_cutoff(tree: Tree, search: Search, ply: int, index: int, depth: int) 
     moves, killers = search.moves[ply], search.killers[ply]
     if moves[index] != killers[0]:
         killers[0], killers[1] = moves[index], killers[0]
-    reward = min(_REWARD_A_PLY * depth - _REWARD_A_PLY // 2, _LARGEST_REWARD)
     for tried in range(index + 1):
         move = moves[tried]
         if is_quiet(search.ranks[ply, tried]) and (tried or not hooks.gain(tree, ply, move)):
-            change = reward if tried == index else -reward
-            _nudge(search.history[tree.nodes[ply].turn], move & (SQUARE_PAIRS - 1), change)
-            for earlier in range(ply, ply + 2):
-                sequels = search.sequels[search.gestures[earlier]]
-                _nudge(sequels, hooks.gesture(tree, ply, move), change)
+            _credit(tree, search, ply, move, _reward(depth) * (1 if tried == index else -1))
+
+
+@compiled
+def reward_last_move(tree: Tree, search: Search, ply: int, depth: int) -> None:
+    """For when no reply to it was good enough. Only a move that can be undone is surely quiet."""
+    if depth >= _TELLING_DEPTH and tree.nodes[ply].quiet_plies:
+        _credit(tree, search, ply - 1, search.path[ply - 1], _reward(depth) // 2)
+
+
+@compiled
+def _reward(depth: int) -> int:
+    return min(_REWARD_A_PLY * depth - _REWARD_A_PLY // 2, _LARGEST_REWARD)
+
+
+@compiled
+def _credit(tree: Tree, search: Search, ply: int, move: int, change: int) -> None:
+    _nudge(search.history[tree.nodes[ply].turn], move & (SQUARE_PAIRS - 1), change)
+    for earlier in range(ply, ply + 2):
+        _nudge(search.sequels[search.gestures[earlier]], hooks.gesture(tree, ply, move), change)
 
 
 @compiled

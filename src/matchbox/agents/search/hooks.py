@@ -2,7 +2,8 @@
 
 A game's tree is a NamedTuple of its own whose `nodes` are numpy records, one for each ply of the
 line being searched. Each hook picks its implementation by that class while numba compiles. Unlike
-passing functions as arguments, this can be cached on disk.
+passing functions as arguments, this can be cached on disk. A game may leave out a hook whose body
+here suits it.
 """
 
 from collections.abc import Callable, Sequence
@@ -55,10 +56,8 @@ class Style(NamedTuple):
     """From this depth, a move that is far better than the rest is searched deeper."""
     correction: int = 0
     """How much weight the evaluation's recent errors get."""
-    razoring: bool = False
-    """Near the leaves, a side that is far behind tries only captures."""
-    tabled_leaves: bool = False
-    """Quiescence uses the table too, which pays where it has much to do."""
+    tabled_depth: int = 1
+    """Nearer the leaves than this, the table costs more than it saves. Quiescence is depth 0."""
     few_evasions: bool = False
     """Quiescence tries no more quiet answers to a threat once one does not lose outright."""
 
@@ -87,7 +86,7 @@ _IMPLEMENTATIONS: dict[type, dict[Callable[..., Any], Callable[..., Any]]] = {}
 def _hook(declaration: Any) -> Any:
     @overload(declaration, jit_options=JIT_OPTIONS, strict=False)
     def _select(*args: Any) -> Any:
-        return _IMPLEMENTATIONS[args[0].instance_class][declaration]
+        return _IMPLEMENTATIONS[args[0].instance_class].get(declaration, declaration)
 
     return declaration
 
@@ -105,6 +104,7 @@ def make(tree: Tree, ply: int, move: int) -> Any:
 @_hook
 def make_pass(tree: Tree, ply: int) -> Any:
     """Write the node after passing, and return True, if having the move is surely no burden."""
+    return False
 
 
 @_hook
@@ -115,16 +115,30 @@ def evaluate(tree: Tree, ply: int) -> Any:
 @_hook
 def material(tree: Tree, ply: int) -> Any:
     """Like `evaluate`, counting the pieces alone."""
+    return 0
 
 
 @_hook
 def gain(tree: Tree, ply: int, move: int) -> Any:
     """For ordering: positive for a move that wins material, negative if it loses some, else 0."""
+    return 0
 
 
 @_hook
 def hazard(tree: Tree, ply: int, move: int) -> Any:
     """The material that a quiet move gives away, where that is plain without a search."""
+    return 0
+
+
+@_hook
+def glance(tree: Tree, ply: int) -> Any:
+    """Get ready for `promise` to be asked about each of the node's moves."""
+
+
+@_hook
+def promise(tree: Tree, ply: int, move: int) -> Any:
+    """For ordering: the plain reasons for a quiet move, less those against. From -2 to 2."""
+    return 0
 
 
 @_hook
@@ -135,6 +149,7 @@ def gesture(tree: Tree, ply: int, move: int) -> Any:
 @_hook
 def patterns(tree: Tree, ply: int) -> Any:
     """Three words, each shared by positions that the evaluation may misjudge in the same way."""
+    return 0, 0, 0
 
 
 @_hook
@@ -145,6 +160,7 @@ def sketch(tree: Tree, ply: int, replies: Array, view: Array) -> Any:
 @_hook
 def verdict(tree: Tree, ply: int, tables: bool) -> Any:
     """The score, if endgame `tables` or a rule other than repetition settle it, or else UNKNOWN."""
+    return UNKNOWN
 
 
 @_hook

@@ -18,6 +18,8 @@ from matchbox.agents.search.hooks import (
 )
 
 MAX_PLY = 120
+PLY_BITS = 127
+"""Masking a ply with this shows the compiler that it needs no test for a negative index."""
 MAX_PAST = 128
 """No game's draw rule lets a run of reversible plies get longer."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from matchbox.agents.search import history, hooks, memory, transpositions
 from matchbox.agents.search.bits import compiled
 from matchbox.agents.search.hooks import DECIDED, INFINITY, UNKNOWN, WIN, Array, Tree
-from matchbox.agents.search.memory import MAX_PLY, NO_MOVE, Search
+from matchbox.agents.search.memory import MAX_PLY, NO_MOVE, PLY_BITS, Search
 from matchbox.agents.search.transpositions import AT_LEAST, AT_MOST, Known
 
 _WINDFALL_MARGINS = 2
@@ -16,14 +16,15 @@ _WINDFALL_MARGINS = 2
 
 @compiled
 def quiesce(tree: Tree, search: Search, table: Array, ply: int, alpha: int, beta: int) -> Any:
+    ply &= PLY_BITS
     node = tree.nodes[ply]
     verdict = memory.enter(tree, search, ply)
     if verdict != UNKNOWN:
         return verdict
     if ply >= MAX_PLY:
         return hooks.evaluate(tree, ply)
-    known = transpositions.nothing_known()
-    if search.tabled_leaves:
+    known, tabled = transpositions.nothing_known(), search.tabled_depth == 0
+    if tabled:
         known = transpositions.recall(table, node.key, ply)
         if beta - alpha == 1 and transpositions.settles(known, beta):
             return known.score
@@ -32,7 +33,12 @@ def quiesce(tree: Tree, search: Search, table: Array, ply: int, alpha: int, beta
     if not node.forced:
         evaluation = memory.evaluation(tree, ply, known.evaluation)
         standing = history.corrected(tree, search, ply, evaluation)
+        if abs(known.score) < DECIDED and transpositions.settles(known, standing):
+            standing = known.score
         if standing >= beta:
+            if tabled and not known.bound:
+                found = Known(NO_MOVE, standing, evaluation, 0, AT_LEAST)
+                transpositions.store(table, node.key, ply, search.age, found)
             return standing
     count = hooks.generate(tree, ply, search.moves[ply], node.forced != 0)
     if count == 0:
@@ -48,7 +54,7 @@ def quiesce(tree: Tree, search: Search, table: Array, ply: int, alpha: int, beta
         if memory.overlooks(search, node, ply, move):
             continue
         memory.descend(tree, search, ply, move)
-        if search.tabled_leaves:
+        if tabled:
             transpositions.warm(table, tree.nodes[ply + 1].key)
         best = max(best, -quiesce(tree, search, table, ply + 1, -beta, -max(alpha, best)))
         if best >= beta:
@@ -56,7 +62,7 @@ def quiesce(tree: Tree, search: Search, table: Array, ply: int, alpha: int, beta
             break
     if best == -INFINITY:
         return hooks.evaluate(tree, ply)  # Every move was overlooked.
-    if search.tabled_leaves and not search.stopped:
+    if tabled and not search.stopped:
         bound = AT_LEAST if best >= beta else AT_MOST
         found = Known(best_move, best, evaluation, 0, bound)
         transpositions.store(table, node.key, ply, search.age, found)

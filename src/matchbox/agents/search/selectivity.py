@@ -11,11 +11,14 @@ from matchbox.agents.search.hooks import DECIDED, Tree
 from matchbox.agents.search.memory import Search
 from matchbox.agents.search.transpositions import AT_LEAST, Known
 
-_SHALLOW = 7
-"""Only this near the leaves is anything pruned on the evaluation's word alone."""
-_RAZOR_DEPTH, _RAZOR_MARGINS = 3, 3
+_SHALLOW = 4
+"""Only this near the leaves is anything pruned on the evaluation's word alone. Any further, and
+a sacrifice that mates is found too late."""
 _PASS_DEPTH, _PASS_REDUCTION = 3, 4
 _SINGULAR_SLACK = 3
+_EXCHANGE_DEPTH, _CHECK_PLIES = 7, 4
+_SETTLED_DEPTHS = 4, 11
+_SURPRISE_A_PLY, _SLIGHT_GAIN = 4, 8
 _QUIET_LOSS, _CAPTURE_LOSS = 25, 90
 """The material that a move may give away, for each ply left: squared, if the move is quiet."""
 
@@ -38,23 +41,14 @@ def is_far_ahead(search: Search, depth: int, lead: int, improving: bool) -> Any:
 
 
 @compiled
-def is_far_behind(search: Search, depth: int, deficit: int) -> Any:
-    """So far that only a capture could help."""
-    return (
-        search.razoring
-        and depth <= _RAZOR_DEPTH
-        and deficit > _RAZOR_MARGINS * search.margin * depth
-    )
-
-
-@compiled
 def may_pass(depth: int, lead: int) -> bool:
     return depth >= _PASS_DEPTH and lead >= 0
 
 
 @compiled
 def depth_after_pass(search: Search, depth: int, lead: int) -> Any:
-    return depth - _PASS_REDUCTION - depth // 4 - min(lead // (2 * search.margin), 3)
+    """At least one ply, or a threat of mate would go unseen."""
+    return max(depth - _PASS_REDUCTION - depth // 4 - min(lead // (2 * search.margin), 3), 1)
 
 
 @compiled
@@ -77,7 +71,9 @@ def is_too_late(search: Search, depth: int, index: int, improving: bool) -> Any:
 
 @compiled
 def loses_too_much(tree: Tree, ply: int, move: int, rank: int, depth: int) -> Any:
-    if depth > _SHALLOW:
+    """For a move that has been made. One that forces a reply may give away more."""
+    depth += _CHECK_PLIES * tree.nodes[ply + 1].forced
+    if depth > _EXCHANGE_DEPTH:
         return False
     if history.is_quiet(rank):
         return hooks.hazard(tree, ply, move) > _QUIET_LOSS * depth * depth
@@ -100,3 +96,17 @@ def reduction(search: Search, depth: int, index: int, rank: int, doubts: int) ->
     elif history.is_quiet(rank):
         cut -= rank * _PLY // _HISTORY_A_PLY
     return max(0, min(cut // _PLY, depth - 2))
+
+
+@compiled
+def second_look(search: Search, depth: int, less: int, gain: int) -> Any:
+    """The plies to add, for a reduced move that has beaten the best so far by `gain`."""
+    if gain > search.margin // 2 + _SURPRISE_A_PLY * depth:
+        return 1
+    return -1 if gain < _SLIGHT_GAIN and less > 1 else 0
+
+
+@compiled
+def is_settled(depth: int, score: int) -> bool:
+    """Whether, once a move has raised alpha, the others can do with a ply less."""
+    return _SETTLED_DEPTHS[0] <= depth <= _SETTLED_DEPTHS[1] and abs(score) < DECIDED

@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from matchbox.agents.search.bits import JIT_OPTIONS, random_keys
-from matchbox.agents.search.hooks import NODE_FIELDS, UNKNOWN, Array, Tree
+from matchbox.agents.search.hooks import NODE_FIELDS, Array, Tree
 from matchbox.games.base import Move
 from matchbox.games.surround import rules
 from matchbox.games.surround.state import WAYS, SurroundState
@@ -89,23 +89,3 @@ def stuck_result(tree: Tree, ply: int) -> int:
 
 def gesture(tree: Tree, ply: int, move: int) -> Any:
     return tree.nodes[ply].turn * len(rules.STEPS) + move % len(rules.STEPS)
-
-
-def no_verdict(tree: Tree, ply: int, tables: bool) -> int:
-    return UNKNOWN
-
-
-def no_patterns(tree: Tree, ply: int) -> Any:
-    return 0, 0, 0
-
-
-def never(tree: Tree, ply: int) -> bool:
-    return False
-
-
-def nothing(tree: Tree, ply: int) -> int:
-    return 0
-
-
-def no_gain(tree: Tree, ply: int, move: int) -> Any:
-    return 0
