@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-from matchbox.agents.pool import Priority
 from matchbox.games import GAMES
 
 HOSTILE_NAMES = [
@@ -52,7 +51,8 @@ class InlinePool:
 
     close = mend = start
 
-    async def run(self, function, *args, priority=Priority.MOVE, **_):
+    async def run(self, function, *args, owner, **_):
+        assert owner, "A job that names no server would let that server starve the others"
         self.jobs.append(function.__name__)
         if self.before_job:
             await self.before_job()

@@ -15,7 +15,7 @@ from matchbox.db.database import TRAINING
 from matchbox.db.training_models import Blob, Job, ModelVersion, Verdict
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
-from matchbox.services import bulletins, privacy, retraining, servers, standings
+from matchbox.services import audit, bulletins, privacy, retraining, standings
 from matchbox.training.nightly import verdicts
 from matchbox.training.nightly.night import begin_night
 from tests.nightly.stable import SUBJECT, crown, damaged, starter
@@ -122,12 +122,12 @@ async def test_a_rollback_and_a_pin_stop_the_run_and_are_logged(club):
     with pytest.raises(Refusal, match="pinned"):
         await ask(club)
 
-    seen_elsewhere = await servers.audit_log(club.core, 5)
+    seen_elsewhere = await audit.latest(club.core, 5)
     assert [entry.text.split()[0] for entry in seen_elsewhere] == ["pinned", "rolled", "promoted"]
     exported = json.loads((await privacy.export(club.core, ANN.user_id)).data)
     assert len(exported["admin_actions"]) == 2
     await privacy.erase(club.core, ANN.user_id)
-    log = await servers.audit_log(club.core, ANN.server_id)
+    log = await audit.latest(club.core, ANN.server_id)
     assert len(log) == 5 and ANN.user_id not in [entry.user_id for entry in log]
 
 

@@ -21,7 +21,7 @@ from matchbox.bot.herald import Herald
 from matchbox.bot.mail import Mail
 from matchbox.errors import Refusal
 from matchbox.games import installed_games
-from matchbox.services import absence, chores, servers
+from matchbox.services import absence, chores, facts
 from matchbox.services.core import Core
 from matchbox.services.tournaments import posting
 from matchbox.settings import Settings
@@ -177,10 +177,10 @@ class Bot(discord.AutoShardedClient):
     async def _sync_commands(self) -> None:
         """Discord limits syncs, so there is one only if the commands here or there have changed."""
         name = f"commands:{self.application_id}"
-        if await servers.recall(self.core, name) != self._fingerprint(
+        if await facts.recall(self.core, name) != self._fingerprint(
             await self.tree.fetch_commands()
         ):
-            await servers.remember(self.core, name, self._fingerprint(await self.tree.sync()))
+            await facts.remember(self.core, name, self._fingerprint(await self.tree.sync()))
 
     def _fingerprint(self, registered: Sequence[app_commands.AppCommand]) -> str:
         ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]

@@ -4,7 +4,6 @@ The database is told what was delivered only once Discord has taken it. Until th
 still owed, so a failure here, or a crash, is repaired by the loop.
 """
 
-import asyncio
 import contextlib
 import logging
 from collections.abc import Sequence
@@ -19,6 +18,7 @@ from matchbox.bot.lulls import Lulls
 from matchbox.bot.mail import Mail, is_refusal
 from matchbox.bot.post import Post
 from matchbox.bot.replies import DELIVERY_ERRORS
+from matchbox.bot.threads import open_thread
 from matchbox.errors import Refusal
 from matchbox.services import chores, runs, servers, sitting, thinking
 from matchbox.services.chores import Ping, Spot
@@ -28,10 +28,6 @@ from matchbox.services.views import Player, Status, Summary, View
 
 log = logging.getLogger(__name__)
 type Interaction = discord.Interaction[Any]
-
-_THREAD_PATIENCE_SECONDS = 30
-"""Discord rations new threads. A board that would wait longer goes in the channel."""
-_THREAD_NAME_LENGTH = 100
 
 
 class Courier:
@@ -186,17 +182,9 @@ class Courier:
         unplaced = view.match.message_id is None and view.match.channel_id == venue.channel_id
         if not (venue.threads and unplaced and isinstance(channel, discord.TextChannel)):
             return view
-        try:
-            async with asyncio.timeout(_THREAD_PATIENCE_SECONDS):
-                thread = await channel.create_thread(
-                    name=_thread_name(match),
-                    type=discord.ChannelType.public_thread,
-                    auto_archive_duration=10080 if match.clock.is_slow else 60,
-                )
-        except DELIVERY_ERRORS as error:
-            log.warning("Match %d gets no thread: %r", match.id, error)
+        if (thread_id := await open_thread(channel, match)) is None:
             return view
-        await posting.move_board(self._core, match, thread.id)
+        await posting.move_board(self._core, match, thread_id)
         return await sitting.view(self._core, match.server_id, match.id)
 
     async def _think(self, server_id: int, match_id: int) -> thinking.Reply | None:
@@ -239,15 +227,14 @@ class Courier:
         else:
             sent = await interaction.response.send_message(**heading.for_sending())
         starter = Spot(channel.id, (sent and sent.message_id) or match.message_id or 0)
-        try:
-            thread = await channel.create_thread(
-                name=_thread_name(match), message=discord.Object(starter.message_id)
-            )
-            spot = await self._send_board(match, self.render(view), thread.id)
-        except DELIVERY_ERRORS as error:
-            log.warning("Match %d gets no thread: %s", match.id, error)
+        spot = starter
+        if thread_id := await open_thread(channel, match, starter.message_id):
+            try:
+                spot = await self._send_board(match, self.render(view), thread_id)
+            except DELIVERY_ERRORS as error:
+                log.warning("Match %d: its thread took no board: %s", match.id, error)
+        if spot == starter:
             await interaction.edit_original_response(**self.render(view).for_editing())
-            spot = starter
         replaced = await chores.delivered(self._core, match, spot)
         if replaced and replaced != starter:  # The loop posted a board while the thread was slow.
             await self._mail.delete(replaced)
@@ -268,11 +255,6 @@ class Courier:
 
 def is_on_board(interaction: Interaction, match: Summary) -> bool:
     return interaction.message is not None and interaction.message.id == match.message_id
-
-
-def _thread_name(match: Summary) -> str:
-    name = f"{match.game.title} #{match.id}: {' vs '.join(p.name for p in match.players)}"
-    return name[:_THREAD_NAME_LENGTH]
 
 
 def _summoning(match: Summary, post: Post) -> Post:

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import date
 
+from matchbox.services.audit import LogEntry
 from matchbox.services.clocks import LIVE_GRACE, SLOW_GRACE, spell
 from matchbox.services.scores import Entry
-from matchbox.services.servers import LogEntry
 from matchbox.services.views import Player, Status, Summary
 
 EMBED_COLOUR = 0xB88C64

@@ -12,7 +12,7 @@ from matchbox.services import clocks, pings
 from matchbox.services.core import Core
 from matchbox.services.finishing import end_if_overdue
 from matchbox.services.servers import read_settings
-from matchbox.services.sitting import acting, writing
+from matchbox.services.sitting import acting, noting, writing
 from matchbox.services.table import Table
 from matchbox.services.views import Person, Player, Summary, View
 
@@ -57,7 +57,7 @@ async def delivered(core: Core, shown: Summary, posted: Spot | None = None) -> S
 
     `posted` is a new message that takes over. The one that it replaces is returned.
     """
-    async with writing(core, shown.server_id, shown.id, shown=False) as table:
+    async with noting(core, shown.server_id, shown.id) as table:
         match, replaced = table.match, None
         if posted:
             if match.message_id not in (None, posted.message_id):

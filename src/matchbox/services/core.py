@@ -82,11 +82,11 @@ class Core:
         if not self.pool.ready:
             raise Refusal("The engine is warming up. Ask again in a moment.")
 
-    async def calculate[T](self, job: Callable[..., T], *args: Any) -> T:
+    async def calculate[T](self, server_id: int, job: Callable[..., T], *args: Any) -> T:
         """For a replay or a round's pairings, which among the emulators would hold up taps."""
         pool = self.pool if self.pool.ready else self.emulators
         with excusing_the_engine():
-            return await pool.run(job, *args, priority=Priority.HINT)
+            return await pool.run(job, *args, priority=Priority.HINT, owner=server_id)
 
     async def calculate_apart[T](self, job: Callable[..., T], *args: Any) -> T:
         """In a process of its own, for a rare job that would keep agents waiting for seconds."""
@@ -97,11 +97,11 @@ class Core:
         finally:
             pool.close()
 
-    async def emulate[T](self, job: Callable[..., T], *args: Any) -> T:
+    async def emulate[T](self, server_id: int, job: Callable[..., T], *args: Any) -> T:
         """For someone who is waiting. A job changes nothing, so it is safe to run twice."""
         with contextlib.suppress(WorkerFailed):
-            return await self.emulators.run(job, *args)
+            return await self.emulators.run(job, *args, owner=server_id)
         try:
-            return await self.emulators.run(job, *args)
+            return await self.emulators.run(job, *args, owner=server_id)
         except WorkerFailed:
             raise Refusal("The emulator had to restart. Nothing was lost: try again.") from None

@@ -102,8 +102,8 @@ async def exhibit(core: Core, server_id: int, game: Game, agents: tuple[str, ...
         classic, start = len(agents) == 1, game.deal(core.rng)
         start = f"{start} {CLASSIC}" if classic else start
         with excusing_the_engine():
-            moves = await _play(core, game, agents, classic, game.start(start))
-        picture, end = await core.calculate(showing.animate, game.name, start, moves)
+            moves = await _play(core, server_id, game, agents, classic, game.start(start))
+        picture, end = await core.calculate(server_id, showing.animate, game.name, start, moves)
     finally:
         core.exhibiting.discard(server_id)
     return Exhibition(game, tuple(map(agent_label, agents)), game.restore(end), picture)
@@ -115,7 +115,7 @@ def _require_room(core: Core, server_id: int) -> None:
 
 
 async def _play(
-    core: Core, game: Game, agents: tuple[str, ...], classic: bool, state: State
+    core: Core, server_id: int, game: Game, agents: tuple[str, ...], classic: bool, state: State
 ) -> list[tuple[int, Move]]:
     moves: list[tuple[int, Move]] = []
     most, until = MOST_CLASSIC_STEPS if classic else MOST_MOVES, time.monotonic() + MOST_SECONDS
@@ -125,7 +125,9 @@ async def _play(
     ]
     while state.due and len(moves) < most and time.monotonic() < until:
         job = (game.name, players, classic, state.snapshot(), core.rng.getrandbits(63))
-        more, snapshot = await core.pool.run(showing.play_on, *job, priority=Priority.BACKGROUND)
+        more, snapshot = await core.pool.run(
+            showing.play_on, *job, priority=Priority.BACKGROUND, owner=server_id
+        )
         moves += more
         state = game.restore(snapshot)
     return moves[:most]

@@ -46,7 +46,7 @@ async def explain(core: Core, person: Person, match_id: int, number: int = LATES
     ]
     values = reasons["values"] or {move.code: reasons["score"] / 100}
     job = (table.match.game, table.match.start, history, reasons["line"], values)
-    illustration = await core.calculate(showing.illustrate, *job)
+    illustration = await core.calculate(table.match.server_id, showing.illustrate, *job)
     async with core.db.read() as tx:
         if await must_move_in(tx, person.user_id, table.match, illustration.keys):
             raise Refusal(WOULD_HELP)

@@ -141,7 +141,7 @@ async def illustrate(core: Core, done: Review, index: int) -> Picture:
     """A move beside the better one."""
     moves = done.moves_through(index)
     job = (done.match.game.name, done.match.start, moves, done.remarks[index].assessment)
-    return await core.calculate(reviewing.contrast, *job)
+    return await core.calculate(done.match.server_id, reviewing.contrast, *job)
 
 
 async def try_again(

@@ -36,7 +36,7 @@ async def reopen(core: Core, person: Person, match_id: int) -> Screen:
         seat = table.seat_of(person).number
         if table.match.status not in (Status.LIVE, Status.FINISHED):
             raise Refusal("That game is not being played.")
-    still = await core.emulate(emulation.still, *_job(table), seat)
+    still = await core.emulate(person.server_id, emulation.still, *_job(table), seat)
     return Screen(table.view(), seat, table.contest.runs[seat], (still,))
 
 
@@ -46,7 +46,9 @@ async def tap(
     """If any of `moves` is refused, or the emulator fails, none is played."""
     async with looking(core, person.server_id, match_id) as table:
         seat = _running_seat(table, person, revision)
-    result = await core.emulate(emulation.perform, *_job(table), seat.number, moves)
+    result = await core.emulate(
+        person.server_id, emulation.perform, *_job(table), seat.number, moves
+    )
     played, unplayed = tuple(moves[: result.taps_used]), tuple(moves[result.taps_used :])
     async with acting(core, person, match_id, arrived=table.now) as table:
         seat = _running_seat(table, person, revision)
@@ -75,13 +77,13 @@ async def replay(core: Core, server_id: int, match_id: int, viewer: Person | Non
         if table.match.status is not Status.FINISHED or not may_see:
             raise Refusal("There is no replay until every run on this seed is over.")
         moves = [(move.seat, move.code) for move in await matches.moves(table.tx, match_id)]
-    return await core.calculate(emulation.rerun, *_job(table), moves)
+    return await core.calculate(server_id, emulation.rerun, *_job(table), moves)
 
 
 async def advance(core: Core, table: Table, seat: Seat, move: Move) -> bytes:
     """The snapshot after an agent's tap, for `merged`."""
     job = (emulation.advance, *_job(table), seat.number, move)
-    return await core.emulators.run(*job, priority=Priority.BACKGROUND)
+    return await core.emulators.run(*job, priority=Priority.BACKGROUND, owner=table.match.server_id)
 
 
 def merged(table: Table, seat: Seat, snapshot: bytes) -> Contest:

@@ -1,11 +1,11 @@
-"""A server's settings, and the little that the installation itself remembers."""
+"""A server's settings."""
 
 import zoneinfo
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from matchbox.db import audit, honours, members
-from matchbox.db.database import INSTALLATION, Tx
+from matchbox.db.database import Tx
 from matchbox.errors import Refusal
 from matchbox.games import installed_games
 from matchbox.games.base import Game
@@ -18,13 +18,6 @@ _AUDITED = {
     "organiser_role": ("the organiser role", "<@&{}>"),
     "champion_role": ("the champion's role", "<@&{}>"),
 }
-_LOG_ENTRIES = 15
-
-
-class LogEntry(NamedTuple):
-    at: float
-    user_id: int | None
-    text: str
 
 
 @dataclass(frozen=True)
@@ -101,23 +94,3 @@ async def change_settings(
                 text = f"set {label} to {mention.format(value) if value else 'none'}"
                 audit.record(tx, core.clock(), text, server_id, user_id)
         return changed
-
-
-async def audit_log(core: Core, server_id: int) -> list[LogEntry]:
-    async with core.db.read() as tx:
-        found = await audit.latest(tx, server_id, _LOG_ENTRIES)
-    whom = (f"<@{each.subject_id}>" if each.subject_id else "an erased member" for each in found)
-    return [
-        LogEntry(entry.at, entry.user_id, entry.text.replace("{member}", member))
-        for entry, member in zip(found, whom, strict=True)
-    ]
-
-
-async def recall(core: Core, name: str) -> str | None:
-    async with core.db.read() as tx:
-        return await members.fact(tx, name)
-
-
-async def remember(core: Core, name: str, value: str) -> None:
-    async with core.db.write(INSTALLATION) as tx:
-        await members.set_fact(tx, name, value)

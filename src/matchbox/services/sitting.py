@@ -25,13 +25,20 @@ async def looking(
 
 @asynccontextmanager
 async def writing(
-    core: Core, server_id: int, match_id: int, arrived: float | None = None, shown: bool = True
+    core: Core, server_id: int, match_id: int, arrived: float | None = None
 ) -> AsyncIterator[Table]:
-    """What is not to be `shown` is bookkeeping, which would be done again if it were lost."""
     await core.uptime.vouch_for(server_id)
     now = arrived or core.clock()  # Time spent in the bot's own queues is not the player's.
-    async with core.db.write(server_id, durable=shown) as tx:
-        yield await Table.load(core, tx, server_id, match_id, now, shown)
+    async with core.db.write(server_id) as tx:
+        yield await Table.load(core, tx, server_id, match_id, now)
+
+
+@asynccontextmanager
+async def noting(core: Core, server_id: int, match_id: int) -> AsyncIterator[Table]:
+    """For bookkeeping that nobody sees, and that would be done again if a power cut undid it."""
+    await core.uptime.vouch_for(server_id)
+    async with core.db.write(server_id, durable=False) as tx:
+        yield await Table.load(core, tx, server_id, match_id, core.clock(), shown=False)
 
 
 @asynccontextmanager

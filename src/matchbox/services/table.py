@@ -57,7 +57,8 @@ class Table:
         snapshot = match.snapshot
         if snapshot is None:
             moves = [(move.seat, move.code) for move in await matches.moves(tx, match.id)]
-            snapshot = await core.emulate(emulation.rebuild, match.game, match.start, moves)
+            job = (emulation.rebuild, match.game, match.start, moves)
+            snapshot = await core.emulate(match.server_id, *job)
         game = GAMES[match.game]
         # A contest's moves are private, and never listed.
         is_listed = shown and match.plies and not game.is_contest

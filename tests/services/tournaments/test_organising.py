@@ -4,7 +4,7 @@ from matchbox.db.models import Standing
 from matchbox.db.tournament_models import Stage
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
-from matchbox.services import barring, lobby, privacy, servers, standings
+from matchbox.services import audit, barring, lobby, privacy, servers, standings
 from matchbox.services.clocks import DAY, LIVE_GRACE, MINUTE
 from matchbox.services.tournaments import correcting, finding, organising, prizes
 from matchbox.services.views import Status
@@ -23,7 +23,7 @@ async def correct(club, game, result):
 
 
 async def log(club):
-    return [entry.text for entry in await servers.audit_log(club.core, SERVER)]
+    return [entry.text for entry in await audit.latest(club.core, SERVER)]
 
 
 async def test_a_pause_holds_the_next_round_and_an_arenas_clock(club):

@@ -14,7 +14,7 @@ from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
 from matchbox.bot.tournaments import wording
 from matchbox.errors import Refusal
-from matchbox.services import servers, sitting
+from matchbox.services import audit, sitting
 from matchbox.services.tournaments import correcting, organising
 
 
@@ -138,7 +138,7 @@ async def correct(interaction: Interaction, number: options.GameNumber, result: 
 @replies.refusing
 async def log(interaction: Interaction) -> None:
     await require_organiser(interaction)
-    found = await servers.audit_log(interaction.client.core, replies.person(interaction).server_id)
+    found = await audit.latest(interaction.client.core, replies.person(interaction).server_id)
     await replies.whisper(interaction, text.audit_log(found))
 
 

@@ -11,7 +11,7 @@ from matchbox.bot.commands.place import announcing_choice, announcing_menu, requ
 from matchbox.bot.post import Post
 from matchbox.bot.taps import Action
 from matchbox.games import find_game
-from matchbox.services import bulletins, retraining, servers
+from matchbox.services import audit, bulletins, retraining, servers
 
 _LEARNERS = [
     app_commands.Choice(name="DQN", value="dqn"),
@@ -112,7 +112,7 @@ async def _set_promotions(interaction: Interaction) -> None:
 async def _audit(interaction: Interaction) -> None:
     await require_admin(interaction)
     core, server_id = interaction.client.core, replies.person(interaction).server_id
-    entries = await servers.audit_log(core, server_id)
+    entries = await audit.latest(core, server_id)
     await replies.whisper(interaction, text.audit_log(entries))
 
 

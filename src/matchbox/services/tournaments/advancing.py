@@ -1,6 +1,7 @@
 """What makes a tournament run itself: check-in, the start, each round and the end."""
 
 from dataclasses import replace
+from functools import partial
 
 from matchbox.competition import formats
 from matchbox.competition.sheet import Bout, Format, NoPairing, Sheet
@@ -33,13 +34,12 @@ async def advance(core: Core, server_id: int, tournament_id: int) -> None:
     try:
         if not closing:
             is_large = sheet.format is Format.SWISS and len(sheet.entrants) > _LARGE_SWISS
-            bouts = await (core.calculate_apart if is_large else core.calculate)(
-                formats.pair, sheet
-            )
+            calculate = core.calculate_apart if is_large else partial(core.calculate, server_id)
+            bouts = await calculate(formats.pair, sheet)
     except NoPairing as cause:
         note = f"It ended after round {sheet.round}: {cause}."
     is_over = not (bouts or sheet.playing) and (closing or sheet.format is not Format.ARENA)
-    lines = await core.calculate(formats.standings, sheet) if is_over else []
+    lines = await core.calculate(server_id, formats.standings, sheet) if is_over else []
 
     async with holding(core, server_id, tournament_id) as later:
         present = replace(later.sheet(), resting=sheet.resting)

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 from matchbox.competition.sheet import Bout, Format, Sheet
 from matchbox.db import audit, tournaments
@@ -41,7 +42,7 @@ class Hall:
     def game(self) -> Game:
         return GAMES[self.tournament.game]
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return Rules.of(self.tournament.rules)
 

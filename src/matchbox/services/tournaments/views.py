@@ -103,7 +103,7 @@ async def look(core: Core, server_id: int, tournament_id: int) -> Overview:
     if not hall.pairings:
         return overview
     sheet = hall.sheet()
-    lines = await core.calculate(formats.standings, sheet)
+    lines = await core.calculate(server_id, formats.standings, sheet)
     bracket = knockout.bracket(sheet) if sheet.format is Format.KNOCKOUT else []
     return replace(overview, bouts=sheet.bouts, lines=lines, bracket=bracket)
 
