@@ -52,6 +52,7 @@ CHESS = hooks.Engine(
         singular_depth=6,
         correction=50,
         tabled_depth=0,
+        daring=True,
         few_evasions=True,
     ),
     shipped_network("chess"),

@@ -9,14 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from matchbox.agents.search import history, hooks, memory, selectivity, transpositions
+from matchbox.agents.search import (
+    correction,
+    depths,
+    history,
+    hooks,
+    memory,
+    pruning,
+    transpositions,
+)
 from matchbox.agents.search.bits import compiled, inlined
 from matchbox.agents.search.hooks import DECIDED, INFINITY, UNKNOWN, WIN, Array, Tree
 from matchbox.agents.search.memory import MAX_PLY, NO_MOVE, PLY_BITS, Search
 from matchbox.agents.search.quiescence import quiesce
 from matchbox.agents.search.transpositions import AT_LEAST, AT_MOST, EXACT, MOVE_BITS, Known
 
-_UNGUIDED_DEPTH = 4
 _SINGULAR_MARGIN, _DOUBLY_SINGULAR_MARGIN = 2, 25
 
 
@@ -40,30 +47,32 @@ def negamax(
 
     scouting = selective and beta - alpha == 1
     tabled = depth >= search.tabled_depth
-    known = (
-        transpositions.recall(table, node.key, ply) if tabled else transpositions.nothing_known()
-    )
+    known = transpositions.recall(table, node.key, ply, tabled)
     if scouting and whole and known.depth >= depth and transpositions.settles(known, beta):
         return known.score
-    if selective and depth >= _UNGUIDED_DEPTH and known.move == NO_MOVE:
-        depth -= 1  # With no move to try first, a full-depth search here is poor value.
+    if selective and depths.is_unguided(search, depth, known, scouting and not cut):
+        depth -= 1
 
     evaluation, standing, improving = _take_stock(tree, search, ply, known)
+    if selective and whole and search.daring:
+        depth += _look_back(tree, search, ply, depth, standing)
+    if scouting and whole and pruning.is_runaway(search, depth, known, beta):
+        return (beta + known.score) // 2
     if scouting and whole and not node.forced and abs(beta) < DECIDED:
         hope = known.score if transpositions.settles(known, standing) else standing
         lead = hope - beta
-        if selectivity.is_far_ahead(search, depth, lead, improving):
+        if pruning.is_far_ahead(search, depth, lead, improving):
             return hope if hope >= DECIDED else beta + lead // 2
         # A side that stays ahead even after passing needs no full search.
-        if selectivity.may_pass(depth, lead) and memory.descend_by_passing(tree, search, ply):
-            rest = selectivity.depth_after_pass(search, depth, lead)
+        if pruning.may_pass(depth, lead) and memory.descend_by_passing(tree, search, ply):
+            rest = depths.depth_after_pass(search, depth, lead)
             score = -negamax(tree, search, table, ply + 1, rest, -beta, -alpha, not cut)
             if score >= beta:
                 return score if score < DECIDED else beta
 
     # The table's move is searched deeper if no other comes close to it.
     extension = 0
-    if selective and whole and selectivity.may_be_singular(search, ply, depth, known):
+    if selective and whole and depths.may_be_singular(search, ply, depth, known):
         close = known.score - _SINGULAR_MARGIN * depth
         search.barred[ply] = known.move
         score = negamax(tree, search, table, ply, (depth - 1) // 2, close - 1, close, cut)
@@ -92,16 +101,19 @@ def negamax(
             continue
         late = selective and best > -DECIDED and not node.forced
         prunable = late and scouting and history.is_ordinary(rank)
-        if prunable and selectivity.is_too_late(search, depth, index, improving):
+        if prunable and pruning.is_too_late(search, depth, index, improving):
+            break
+        quiet, deficit = history.is_quiet(rank), alpha - standing
+        if prunable and quiet and pruning.is_hopeless(search, depth, rank, deficit):
             break
         memory.descend(tree, search, ply, move)
         child = tree.nodes[ply + 1]
-        calm = history.is_quiet(rank) and not child.forced
-        if prunable and calm and selectivity.is_futile(search, depth, alpha - standing):
+        calm = quiet and not child.forced
+        if prunable and calm and pruning.is_futile(search, depth, deficit):
             continue
         if depth > search.tabled_depth:
             transpositions.warm(table, child.key)
-        if prunable and selectivity.loses_too_much(tree, ply, move, rank, depth):
+        if prunable and pruning.loses_too_much(tree, ply, move, rank, depth):
             continue
         search.ranks[ply, index] = rank
 
@@ -109,16 +121,17 @@ def negamax(
         score = alpha + 1
         if best > -INFINITY:
             less = 0
-            if late and (rank < 0 or history.is_quiet(rank)):
+            if late and (rank < 0 or quiet):
                 doubts = int(cut) + int(not improving) - int(not scouting) - child.forced
-                doubts += int(led_by_capture and history.is_quiet(rank))
-                less = selectivity.reduction(search, depth, index, rank, doubts)
-            refutable = less > 0 or not cut
+                doubts += int(led_by_capture and quiet)
+                less = depths.reduction(search, depth, index, rank, doubts)
+            refutable, search.lessened[ply + 1] = less > 0 or not cut, less
             score = -negamax(
                 tree, search, table, ply + 1, rest - less, -alpha - 1, -alpha, refutable
             )
+            search.lessened[ply + 1] = 0
             if less and score > alpha:
-                rest += selectivity.second_look(search, depth, less, score - best)
+                rest += depths.second_look(search, depth, less, score - best)
                 score = -negamax(tree, search, table, ply + 1, rest, -alpha - 1, -alpha, not cut)
         if best == -INFINITY or alpha < score < beta:
             score = -negamax(
@@ -136,7 +149,7 @@ def negamax(
             if hooks.gain(tree, ply, move) == 0:
                 history.reward_cutoff(tree, search, ply, index, depth)
             break
-        if selective and move == best_move and selectivity.is_settled(depth, score):
+        if selective and move == best_move and depths.is_settled(depth, score):
             depth -= 1
 
     if best == -INFINITY:
@@ -158,8 +171,18 @@ def _take_stock(tree: Tree, search: Search, ply: int, known: Known) -> tuple[int
         search.standing[ply] = earlier
         return UNKNOWN, -INFINITY, False
     evaluation = memory.evaluation(tree, ply, known.evaluation)
-    standing = search.standing[ply] = history.corrected(tree, search, ply, evaluation)
+    standing = search.standing[ply] = correction.corrected(tree, search, ply, evaluation)
     return evaluation, standing, standing > earlier
+
+
+@inlined
+def _look_back(tree: Tree, search: Search, ply: int, depth: int, standing: int) -> int:
+    """Learn from what the last move did for the evaluation, and return the plies to add."""
+    if tree.nodes[ply].forced or tree.nodes[ply - 1].forced:
+        return 0
+    swing = -standing - search.standing[ply - 1]
+    history.note_swing(tree, search, ply, swing)
+    return depths.hindsight(search, depth, search.lessened[ply], swing)
 
 
 @inlined
@@ -169,4 +192,4 @@ def _learn(tree: Tree, search: Search, table: Array, ply: int, found: Known, sta
     quiet = found.move == NO_MOVE or hooks.gain(tree, ply, found.move) == 0
     judged = search.correction and found.evaluation != UNKNOWN
     if judged and quiet and transpositions.settles(found, standing):
-        history.note_error(tree, search, ply, found.score - standing, found.depth)
+        correction.note_error(tree, search, ply, found.score - standing, found.depth)

@@ -6,9 +6,9 @@ A loop that plainly starts at 0 or above spares numba a test for a negative inde
 from typing import Any
 
 from matchbox.agents.search import hooks
-from matchbox.agents.search.bits import compiled, inlined, shift_down
+from matchbox.agents.search.bits import compiled, inlined
 from matchbox.agents.search.hooks import MAX_MOVES, SQUARE_PAIRS, Array, Tree
-from matchbox.agents.search.memory import NO_MOVE, PATTERN_SLOTS, PATTERNS, Search
+from matchbox.agents.search.memory import NO_MOVE, Search
 from matchbox.agents.search.transpositions import MOVE_BITS
 
 LIMIT = 16_384
@@ -21,9 +21,7 @@ SKIPPED = -(1 << 30)
 _A_PROMISE = LIMIT // 2 - 1
 _REWARD_A_PLY, _LARGEST_REWARD = 280, 2200
 _TELLING_DEPTH = 3
-_CORRECTION_UNIT = 256 * 100
-_SPARE_BITS = 64 - (PATTERN_SLOTS - 1).bit_length()
-_GOLDEN = 0x61C8864680B583EB
+_A_POINT_OF_SWING, _TEMPO, _LARGEST_SWING = 10, 20, 120
 
 
 @compiled
@@ -121,45 +119,27 @@ def reward_last_move(tree: Tree, search: Search, ply: int, depth: int) -> None:
 
 
 @compiled
+def note_swing(tree: Tree, search: Search, ply: int, swing: int) -> None:
+    """Credit the last move with what it did for the evaluation, before any search has judged it."""
+    if tree.nodes[ply].quiet_plies:
+        change = _A_POINT_OF_SWING * (max(-_LARGEST_SWING, min(swing, _LARGEST_SWING)) + _TEMPO)
+        move = search.path[ply - 1] & (SQUARE_PAIRS - 1)
+        nudge(search.history[tree.nodes[ply - 1].turn], move, change)
+
+
+@compiled
 def _reward(depth: int) -> int:
     return min(_REWARD_A_PLY * depth - _REWARD_A_PLY // 2, _LARGEST_REWARD)
 
 
 @compiled
 def _credit(tree: Tree, search: Search, ply: int, move: int, change: int) -> None:
-    _nudge(search.history[tree.nodes[ply].turn], move & (SQUARE_PAIRS - 1), change)
+    nudge(search.history[tree.nodes[ply].turn], move & (SQUARE_PAIRS - 1), change)
     for earlier in range(ply, ply + 2):
-        _nudge(search.sequels[search.gestures[earlier]], hooks.gesture(tree, ply, move), change)
+        nudge(search.sequels[search.gestures[earlier]], hooks.gesture(tree, ply, move), change)
 
 
 @compiled
-def corrected(tree: Tree, search: Search, ply: int, evaluation: int) -> Any:
-    """Allow for how far the evaluation has been out in positions that share a pattern."""
-    if not search.correction:
-        return evaluation
-    corrections, patterns = search.corrections[tree.nodes[ply].turn], hooks.patterns(tree, ply)
-    error = 0
-    for kind in range(PATTERNS):
-        error += corrections[kind, _pattern_slot(patterns[kind])]
-    return evaluation + error * search.correction // _CORRECTION_UNIT
-
-
-@compiled
-def note_error(tree: Tree, search: Search, ply: int, error: int, depth: int) -> None:
-    corrections, patterns = search.corrections[tree.nodes[ply].turn], hooks.patterns(tree, ply)
-    change = max(-LIMIT // 4, min(2 * error * depth, LIMIT // 4))
-    for kind in range(PATTERNS):
-        _nudge(corrections[kind], _pattern_slot(patterns[kind]), change)
-
-
-@compiled
-def _pattern_slot(pattern: int) -> Any:
-    """The top bits of the product are the best mixed."""
-    mixed = (pattern ^ shift_down(pattern, 32)) * _GOLDEN
-    return shift_down(mixed, _SPARE_BITS) & (PATTERN_SLOTS - 1)
-
-
-@compiled
-def _nudge(history: Array, slot: int, change: int) -> None:
+def nudge(history: Array, slot: int, change: int) -> None:
     """The nearer an entry is to the limit, the less it moves towards it."""
     history[slot] += change - history[slot] * abs(change) // LIMIT

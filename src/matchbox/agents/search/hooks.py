@@ -58,6 +58,8 @@ class Style(NamedTuple):
     """How much weight the evaluation's recent errors get."""
     tabled_depth: int = 1
     """Nearer the leaves than this, the table costs more than it saves. Quiescence is depth 0."""
+    daring: bool = False
+    """It acts on weaker signs too: a bad history, a shallower search, a swing in the evaluation."""
     few_evasions: bool = False
     """Quiescence tries no more quiet answers to a threat once one does not lose outright."""
 

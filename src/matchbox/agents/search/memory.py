@@ -26,7 +26,7 @@ MAX_PAST = 128
 NO_MOVE = -1
 ODDS = 1 << 16
 AGES = 256
-PATTERNS, PATTERN_SLOTS = 3, 4096
+PATTERNS, PATTERN_SLOTS = 4, 4096
 
 SEARCH = np.dtype(
     [
@@ -47,6 +47,7 @@ SEARCH = np.dtype(
         ("path", "i8", MAX_PLY + 1),  # The move made at each ply.
         ("gestures", "i8", MAX_PLY + 3),  # Of those moves, after two blanks.
         ("standing", "i8", MAX_PLY + 1),  # Each ply's static evaluation.
+        ("lessened", "i8", MAX_PLY + 2),  # The plies by which each node was reduced.
         ("barred", "i8", MAX_PLY + 1),  # A move left out, to see how the others do without it.
         ("killers", "i8", (MAX_PLY + 2, 2)),
         ("line_lengths", "i8", MAX_PLY + 2),

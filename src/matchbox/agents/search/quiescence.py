@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from matchbox.agents.search import history, hooks, memory, transpositions
+from matchbox.agents.search import correction, history, hooks, memory, transpositions
 from matchbox.agents.search.bits import compiled
 from matchbox.agents.search.hooks import DECIDED, INFINITY, UNKNOWN, WIN, Array, Tree
 from matchbox.agents.search.memory import MAX_PLY, NO_MOVE, PLY_BITS, Search
@@ -23,16 +23,15 @@ def quiesce(tree: Tree, search: Search, table: Array, ply: int, alpha: int, beta
         return verdict
     if ply >= MAX_PLY:
         return hooks.evaluate(tree, ply)
-    known, tabled = transpositions.nothing_known(), search.tabled_depth == 0
-    if tabled:
-        known = transpositions.recall(table, node.key, ply)
-        if beta - alpha == 1 and transpositions.settles(known, beta):
-            return known.score
+    tabled = search.tabled_depth == 0
+    known = transpositions.recall(table, node.key, ply, tabled)
+    if beta - alpha == 1 and transpositions.settles(known, beta):
+        return known.score
 
     evaluation, standing = UNKNOWN, -INFINITY
     if not node.forced:
         evaluation = memory.evaluation(tree, ply, known.evaluation)
-        standing = history.corrected(tree, search, ply, evaluation)
+        standing = correction.corrected(tree, search, ply, evaluation)
         if abs(known.score) < DECIDED and transpositions.settles(known, standing):
             standing = known.score
         if standing >= beta:

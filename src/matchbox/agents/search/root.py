@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from matchbox.agents.search import hooks, memory, selectivity
+from matchbox.agents.search import depths, hooks, memory
 from matchbox.agents.search.alphabeta import negamax
 from matchbox.agents.search.bits import JIT_OPTIONS, compiled
 from matchbox.agents.search.hooks import DECIDED, INFINITY, Array, Tree
@@ -90,7 +90,7 @@ def _reduction(tree: Tree, search: Search, index: int, move: int) -> Any:
     no_history, trust = root, root - 1
     if search.plain or search.whimsical or tree.nodes[1].forced or hooks.gain(tree, root, move):
         return 0
-    return selectivity.reduction(search, search.root_depth, index, no_history, trust)
+    return depths.reduction(search, search.root_depth, index, no_history, trust)
 
 
 @njit(nogil=True, **JIT_OPTIONS)

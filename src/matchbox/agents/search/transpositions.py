@@ -48,15 +48,10 @@ def warm(table: Array, key: int) -> None:
 
 
 @compiled
-def nothing_known() -> Known:
-    return Known(NO_MOVE, 0, UNKNOWN, -1, 0)
-
-
-@compiled
-def recall(table: Array, key: int, ply: int) -> Known:
+def recall(table: Array, key: int, ply: int, tabled: bool) -> Known:
     entry = table[_slot(table, key)]
-    if entry.check != key >> 32 or not entry.bound:
-        return nothing_known()
+    if not tabled or entry.check != key >> 32 or not entry.bound:
+        return Known(NO_MOVE, 0, UNKNOWN, -1, 0)
     # Adding 0 widens each field, so that every Known has one type.
     score = _shift_win(entry.score + 0, -ply)
     return Known(entry.move + 0, score, entry.evaluation + 0, entry.depth + 0, entry.bound + 0)

@@ -1,26 +1,22 @@
-"""Which nodes and moves deserve less search, and which more. The game's `Style` sets the scale."""
+"""Which nodes and moves deserve less depth, and which more."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from matchbox.agents.search import history, hooks
+from matchbox.agents.search import history
 from matchbox.agents.search.bits import compiled
-from matchbox.agents.search.hooks import DECIDED, Tree
+from matchbox.agents.search.hooks import DECIDED
 from matchbox.agents.search.memory import Search
 from matchbox.agents.search.transpositions import AT_LEAST, Known
 
-_SHALLOW = 4
-"""Only this near the leaves is anything pruned on the evaluation's word alone. Any further, and
-a sacrifice that mates is found too late."""
-_PASS_DEPTH, _PASS_REDUCTION = 3, 4
+_UNGUIDED_DEPTH = 4
+_HARSH_REDUCTION = 3
+_PASS_REDUCTION = 4
 _SINGULAR_SLACK = 3
-_EXCHANGE_DEPTH, _CHECK_PLIES = 7, 4
-_SETTLED_DEPTHS = 4, 11
 _SURPRISE_A_PLY, _SLIGHT_GAIN = 4, 8
-_QUIET_LOSS, _CAPTURE_LOSS = 25, 90
-"""The material that a move may give away, for each ply left: squared, if the move is quiet."""
+_SETTLED_DEPTHS = 4, 11
 
 _PLY = 100
 """Reductions are added up in hundredths of a ply."""
@@ -36,13 +32,17 @@ _REDUCTIONS = np.array(
 
 
 @compiled
-def is_far_ahead(search: Search, depth: int, lead: int, improving: bool) -> Any:
-    return depth <= _SHALLOW and lead >= search.margin * max(2 * (depth - improving), 1) // 2
+def is_unguided(search: Search, depth: int, known: Known, all_fail: bool) -> Any:
+    """With no move to try first, a full search is poor value, unless all will be tried anyway."""
+    return depth >= _UNGUIDED_DEPTH and known.move < 0 and not (search.daring and all_fail)
 
 
 @compiled
-def may_pass(depth: int, lead: int) -> bool:
-    return depth >= _PASS_DEPTH and lead >= 0
+def hindsight(search: Search, depth: int, lessened: int, swing: int) -> int:
+    """The plies to add, now that it is known what a reduced move did for its evaluation."""
+    if lessened >= _HARSH_REDUCTION and swing > 0:
+        return 1
+    return -1 if lessened and depth >= 2 and -swing > search.margin else 0
 
 
 @compiled
@@ -65,30 +65,9 @@ def may_be_singular(search: Search, ply: int, depth: int, known: Known) -> Any:
 
 
 @compiled
-def is_too_late(search: Search, depth: int, index: int, improving: bool) -> Any:
-    return index >= (search.patience + depth * depth) >> (0 if improving else 1)
-
-
-@compiled
-def loses_too_much(tree: Tree, ply: int, move: int, rank: int, depth: int) -> Any:
-    """For a move that has been made. One that forces a reply may give away more."""
-    depth += _CHECK_PLIES * tree.nodes[ply + 1].forced
-    if depth > _EXCHANGE_DEPTH:
-        return False
-    if history.is_quiet(rank):
-        return hooks.hazard(tree, ply, move) > _QUIET_LOSS * depth * depth
-    return -history.gain_of(rank) > _CAPTURE_LOSS * depth
-
-
-@compiled
-def is_futile(search: Search, depth: int, deficit: int) -> Any:
-    return depth <= _SHALLOW and deficit > search.margin * (depth + 1)
-
-
-@compiled
 def reduction(search: Search, depth: int, index: int, rank: int, doubts: int) -> Any:
     """In plies. Each doubt adds one, and a good history takes some away."""
-    if depth < 3 or index < 2 or not search.reduction:
+    if depth < 3 or index < 2 - search.daring or not search.reduction:
         return 0
     cut = _REDUCTIONS[min(depth, 63), min(index, 63)] * search.reduction // 100 + _PLY * doubts
     if not history.is_ordinary(rank):
