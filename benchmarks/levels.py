@@ -34,6 +34,8 @@ def bridges(game):
     steps = (20_000, 5), (60_000, 2), (200_000, 1)
     if game.name == "chess":
         steps = (4000, 5), (10_000, 3), (30_000, 2), (100_000, 1)
+    elif game.name == "surround":
+        steps = ()
     return {f"{nodes} nodes": roster.Level(40, nodes, whim, oversight=0) for nodes, whim in steps}
 
 

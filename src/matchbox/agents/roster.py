@@ -22,31 +22,45 @@ class Level:
     """The chance that it fails to notice any one move while looking ahead."""
 
 
-LEVELS = {
-    "minimax:1": Level(depth=1, nodes=300, whim=50, oversight=0.65),
-    "minimax:2": Level(depth=2, nodes=500, whim=40, oversight=0.42),
-    "minimax:3": Level(depth=3, nodes=1_000, whim=32, oversight=0.28),
-    "minimax:4": Level(depth=4, nodes=1_500, whim=25, oversight=0.18),
-    "minimax:5": Level(depth=5, nodes=2_500, whim=20, oversight=0.11),
-    "minimax:6": Level(depth=6, nodes=4_000, whim=15, oversight=0.06),
-    "minimax:7": Level(depth=8, nodes=7_000, whim=11, oversight=0.025),
-    "minimax:8": Level(depth=40, nodes=14_000, whim=8, oversight=0.006),
+LEVELS = tuple(f"minimax:{number}" for number in range(1, 9))
+_LADDERS = {
+    # Its evaluation alone would beat a beginner, so in chess each level errs more.
+    "chess": (
+        Level(depth=1, nodes=300, whim=80, oversight=0.72),
+        Level(depth=2, nodes=500, whim=54, oversight=0.5),
+        Level(depth=3, nodes=800, whim=40, oversight=0.34),
+        Level(depth=4, nodes=1_300, whim=32, oversight=0.23),
+        Level(depth=5, nodes=2_000, whim=26, oversight=0.155),
+        Level(depth=6, nodes=3_000, whim=21, oversight=0.1),
+        Level(depth=7, nodes=5_000, whim=16, oversight=0.053),
+        Level(depth=14, nodes=8_500, whim=12, oversight=0.026),
+    ),
+    "checkers": (
+        Level(depth=1, nodes=300, whim=50, oversight=0.65),
+        Level(depth=2, nodes=500, whim=40, oversight=0.42),
+        Level(depth=3, nodes=1_000, whim=32, oversight=0.28),
+        Level(depth=4, nodes=1_500, whim=25, oversight=0.18),
+        Level(depth=5, nodes=2_500, whim=20, oversight=0.11),
+        Level(depth=6, nodes=4_000, whim=15, oversight=0.06),
+        Level(depth=8, nodes=7_000, whim=11, oversight=0.025),
+        Level(depth=40, nodes=14_000, whim=8, oversight=0.006),
+    ),
+    # Luck and draws keep results close, so it takes the whole range from random to flawless.
+    "surround": (
+        Level(depth=1, nodes=300, whim=3_000, oversight=0.9),
+        Level(depth=1, nodes=300, whim=125, oversight=0.62),
+        Level(depth=1, nodes=300, whim=60, oversight=0.42),
+        Level(depth=1, nodes=300, whim=28, oversight=0.16),
+        Level(depth=2, nodes=500, whim=17, oversight=0.085),
+        Level(depth=4, nodes=1_500, whim=7, oversight=0.019),
+        Level(depth=8, nodes=4_000, whim=3, oversight=0.003),
+        Level(depth=40, nodes=30_000, whim=0, oversight=0),
+    ),
 }
-CHESS_LEVELS = {
-    "minimax:1": Level(depth=1, nodes=300, whim=80, oversight=0.72),
-    "minimax:2": Level(depth=2, nodes=500, whim=54, oversight=0.5),
-    "minimax:3": Level(depth=3, nodes=800, whim=40, oversight=0.34),
-    "minimax:4": Level(depth=4, nodes=1_300, whim=32, oversight=0.23),
-    "minimax:5": Level(depth=5, nodes=2_000, whim=26, oversight=0.155),
-    "minimax:6": Level(depth=6, nodes=3_000, whim=21, oversight=0.1),
-    "minimax:7": Level(depth=7, nodes=5_000, whim=16, oversight=0.053),
-    "minimax:8": Level(depth=14, nodes=8_500, whim=12, oversight=0.026),
-}
-"""Its evaluation alone would beat a beginner, so in chess each level errs more."""
 
 
 def level_for(game: str, name: str) -> Level:
-    return (CHESS_LEVELS if game == "chess" else LEVELS)[name]
+    return _LADDERS[game][LEVELS.index(name)]
 
 
 @dataclass(frozen=True)
