@@ -25,7 +25,7 @@ from matchbox.agents.search.hooks import UNKNOWN, Node, Tree
 
 _FIFTY_MOVES = 100
 _FADE = 256
-_FRUITLESS_SHARE = 8
+_FRUITLESS_SHARE, _OPPOSITE_SHARE = 8, 3
 _OTHER_SEAT, _MIRROR, _KINGSIDE = 56, 7, 4
 _MIXER = 0x2545F4914F6CDD1D
 
@@ -52,6 +52,10 @@ def evaluate(tree: Tree, ply: int) -> Any:
     if _is_fruitless(node, node.turn ^ (score < 0)):
         tree.network.decisive = False
         return score // _FRUITLESS_SHARE
+    # With only bishops, on opposite shades, even two pawns more seldom win.
+    if phase == 2 and not pieces[QUEEN] and terms.has_opposite_bishops(node):
+        tree.network.decisive = False
+        score = int(score / _OPPOSITE_SHARE)
     # A lead fades as the fifty-move rule nears, which makes progress worth something.
     return score * (_FADE - min(node.quiet_plies, _FIFTY_MOVES)) // _FADE
 

@@ -89,10 +89,16 @@ def survey(node: Node, counts: Array) -> None:
         _pawns(node, colour, own, other, counts)
         _threats(node, colour, own, other, counts)
         _attack_on_king(node, colour, own, other, counts)
-    bishops, pawns = node.pieces[BISHOP], node.pieces[PAWN]
-    opposite = count(bishops & LIGHT_SQUARES) == count(bishops & node.colours[us]) == 1
-    if opposite and count(bishops) == 2:
+    if has_opposite_bishops(node):
+        pawns = node.pieces[PAWN]
         counts[_OPPOSITE_BISHOPS] = 2 * count(pawns & node.colours[us]) - count(pawns)
+
+
+@inlined
+def has_opposite_bishops(node: Node) -> Any:
+    bishops = node.pieces[BISHOP]
+    one_each = count(bishops & LIGHT_SQUARES) == count(bishops & node.colours[0]) == 1
+    return one_each and count(bishops) == 2
 
 
 @inlined

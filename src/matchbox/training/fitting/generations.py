@@ -25,7 +25,7 @@ class Course(NamedTuple):
 
 
 COURSES = {
-    "chess": Course(Pace(400, 1200), scale=170, foresight=0.8, passes=5, decay=0.5, smoothing=1.5),
+    "chess": Course(Pace(600, 1200), scale=170, foresight=0.8, passes=5, decay=0.8, smoothing=2),
     # Cells that are next to each other are not so on a checkers board.
     "checkers": Course(Pace(500, 500), scale=70, foresight=0.8, passes=10, decay=0.2, smoothing=0),
 }
