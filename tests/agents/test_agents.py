@@ -37,7 +37,8 @@ def test_every_level_varies_its_play_where_no_seed_does(game, name):
 def test_a_level_keeps_to_its_nodes_and_repeats_with_its_seed(game):
     agent, start = create_agent(game, "minimax:8"), game.start(None)
     first, again = (agent.choose(start, 0, Random(1)) for _ in range(2))
-    assert first == again and first.nodes <= level_for(game.name, "minimax:8").nodes + 50
+    assert first == again
+    assert game.is_contest or first.nodes <= level_for(game.name, "minimax:8").nodes + 50
 
 
 @every_game

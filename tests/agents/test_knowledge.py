@@ -2,11 +2,15 @@
 
 from random import Random
 
+import chess
 import pytest
+from numba import njit
 
 from matchbox.agents import create_agent
 from matchbox.agents.duel import play_out
 from matchbox.agents.knowledge import book_key, shipped_book
+from matchbox.agents.search import hooks
+from matchbox.agents.search.bits import JIT_OPTIONS
 from matchbox.agents.timing import Allowance
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
@@ -104,6 +108,30 @@ def test_chess_is_judged_alike_with_the_colours_swapped():
         mirrored = game.start(state.board.mirror().fen())
         assert static_score(searcher, state) == static_score(searcher, mirrored), state.position
         state = state.play_on(rng.choice(state.moves))
+
+
+def test_two_pawns_count_for_less_with_bishops_on_opposite_shades():
+    searcher = create_agent(GAMES["chess"], "minimax").searcher
+    opposite, alike = (
+        static_score(searcher, GAMES["chess"].start(f"8/4k3/{rank}/8/2PP4/3BK3/8/8 w"))
+        for rank in ("5b2", "4b3")
+    )
+    assert 0 < 2 * opposite < alike
+
+
+@njit(**JIT_OPTIONS)
+def promise_of(tree, ply, move):
+    hooks.glance(tree, ply)
+    return hooks.promise(tree, ply, move)
+
+
+def test_checks_and_escapes_are_promising_and_walking_into_a_capture_is_not():
+    searcher = create_agent(GAMES["chess"], "minimax").searcher
+    searcher.set_up(GAMES["chess"].start("4k3/8/1b6/2p5/3R4/8/8/1N5K w"), 0, Random(1))
+    expected = {"d4e4": 2, "d4d8": 2, "d4d2": 1, "d4b4": 0, "b1c3": 0, "h1h2": 0}
+    moves = {name: chess.Move.from_uci(name) for name in expected}
+    codes = {name: move.from_square | move.to_square << 6 for name, move in moves.items()}
+    assert {name: promise_of(searcher.tree, 0, code) for name, code in codes.items()} == expected
 
 
 def test_a_file_that_is_no_network_is_refused(tmp_path):
