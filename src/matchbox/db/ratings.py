@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Double, Integer, bindparam, func, or_, select, tuple_
 
@@ -29,6 +30,13 @@ _PAGE = (
     .where(Standing.member_id.in_(_ON_PAGE), Standing.game == bindparam("game"))
     .order_by(*_BEST_FIRST)
 )
+
+
+class Change(NamedTuple):
+    """What a match did to a member's rating at first, and the sum of its adjustments since."""
+
+    original: float
+    adjusted: float
 
 
 async def standing(tx: Tx, member_id: int, game: str) -> Standing | None:
@@ -64,16 +72,17 @@ async def adjustments(tx: Tx, member_id: int) -> Sequence[Adjustment]:
     return (await tx.scalars(query)).all()
 
 
-async def change_for(tx: Tx, seat: Seat) -> tuple[float, float]:
-    """What a match did to a member's rating at first, and the sum of its adjustments since."""
+async def changes_in(tx: Tx, match_ids: Collection[int]) -> dict[tuple[int, int], Change]:
+    """By match and seat."""
     first = select(RatingChange.after - RatingChange.before).where(
-        RatingChange.match_id == seat.match_id, RatingChange.seat == seat.number
+        RatingChange.match_id == Seat.match_id, RatingChange.seat == Seat.number
     )
-    since = select(func.sum(Adjustment.amount)).filter_by(
-        member_id=seat.member_id, match_id=seat.match_id
+    since = select(func.sum(Adjustment.amount)).where(
+        Adjustment.member_id == Seat.member_id, Adjustment.match_id == Seat.match_id
     )
-    both = (await tx.execute(select(first.scalar_subquery(), since.scalar_subquery()))).one()
-    return both[0] or 0, both[1] or 0
+    query = select(Seat.match_id, Seat.number, first.scalar_subquery(), since.scalar_subquery())
+    rows = await tx.execute(query.where(Seat.match_id.in_(match_ids)))
+    return {(match, seat): Change(first or 0, since or 0) for match, seat, first, since in rows}
 
 
 async def curve(tx: Tx, member_id: int, game: str, limit: int) -> list[tuple[float, float]]:

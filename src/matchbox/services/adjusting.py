@@ -1,29 +1,52 @@
 """Amending what a match did to ratings, after its result is corrected or a player is barred."""
 
+from collections.abc import Iterable
+from itertools import batched
+
 from matchbox.competition import farming
 from matchbox.competition.glicko import Rating
 from matchbox.db import ratings, tournaments
 from matchbox.db.database import Tx
-from matchbox.db.models import Match, Seat
+from matchbox.db.models import Match, Seat, Standing
 from matchbox.db.tournament_models import Adjustment, Pairing
 from matchbox.services.clocks import DAY
 
 _NEGLIGIBLE = 1e-6
+_MATCHES_A_QUERY = 500
 
 
-async def rebalance(tx: Tx, match: Match, now: float) -> dict[int, float]:
-    """Give each member what the match is now worth to them. Returns the amounts, by seat.
+async def rebalance(tx: Tx, played: Iterable[Match], now: float) -> list[dict[int, float]]:
+    """Give each member what these matches are now worth to them. Returns the amounts, by seat.
 
     It works from the ledger, so corrections, bars and their undoing add up in any order. Later
     games are not rated again, which is what keeps everyone else's rating as it is.
     """
+    amounts = []
+    for batch in batched(played, _MATCHES_A_QUERY, strict=False):
+        changes = await ratings.changes_in(tx, [match.id for match in batch])
+        member_ids = {seat.member_id for match in batch for seat in match.seats if seat.member_id}
+        standings = {
+            game: await ratings.standings(tx, member_ids, game)
+            for game in {match.game for match in batch}
+        }
+        amounts += [await _amend(tx, each, standings[each.game], changes, now) for each in batch]
+    return amounts
+
+
+async def _amend(
+    tx: Tx,
+    match: Match,
+    standings: dict[int, Standing],
+    changes: dict[tuple[int, int], ratings.Change],
+    now: float,
+) -> dict[int, float]:
     pairing = await tournaments.pairing_of(tx, match.id) if match.tournament_id else None
     amounts = {}
     for seat in match.seats:
-        standing = seat.member_id and await ratings.standing(tx, seat.member_id, match.game)
+        standing = standings.get(seat.member_id or 0)
         if not (match.rated and standing):
             continue
-        original, adjusted = await ratings.change_for(tx, seat)
+        original, adjusted = changes[match.id, seat.number]
         corrected = await _worth(tx, match, seat, pairing) if pairing else None
         worth = original if corrected is None else corrected
         if match.seats[1 - seat.number].bar_id:

@@ -63,7 +63,7 @@ async def _redress(tx: Tx, bar: Bar, now: float, *, lifting: bool) -> Redress:
     played, entered = await bars.rated_opposition(tx, bar), await bars.tournament_ids(tx, bar)
     if lifting:
         await bars.lift(tx, bar)
-    amounts = [each for match in played for each in (await rebalance(tx, match, now)).values()]
+    amounts = [each for by_seat in await rebalance(tx, played, now) for each in by_seat.values()]
     finished = 0
     for tournament_id in entered:
         finished += await prizes.award(await Hall.load(tx, bar.server_id, tournament_id, now))

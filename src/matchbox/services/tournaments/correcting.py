@@ -79,7 +79,7 @@ async def _rewrite(table: Table, pairing: Pairing, outcome: Outcome) -> dict[int
         seat.points = outcome.points(seat.number)
     pairing.first_points, pairing.second_points = outcome.points(0), outcome.points(1)
     table.changed()
-    amounts = await rebalance(table.tx, match, table.now)
+    (amounts,) = await rebalance(table.tx, [match], table.now)
     return {seat: round(amount) for seat, amount in amounts.items()}
 
 
