@@ -1,12 +1,11 @@
 import asyncio
-import time
 
 from matchbox.bot.lulls import Lulls
 
 
 async def keep_busy(turns, done):
     for _ in range(turns):
-        time.sleep(0.001)
+        sum(range(200_000))
         await asyncio.sleep(0)
     done.append("busy")
 
