@@ -81,13 +81,13 @@ def test_a_target_looks_ahead_in_its_own_game_only():
 def test_a_network_fitted_from_scratch_beats_material_alone(tmp_path):
     blank, fitted, rng = tmp_path / "blank", tmp_path / "fitted", Random(1)
     descent.save_weights(descent.fresh_weights(np.random.default_rng(1)), blank)
-    size = "--generations", 2, "--positions", 5000
+    size = "--generations", 2, "--positions", 20_000
     assert (
         run("fit", "checkers", "--scratch", "--out", fitted, *size, "--seed", 1)["samples"]
-        >= 10_000
+        >= 40_000
     )
     agents = (create_agent(CHECKERS, "minimax", model=path, nodes=300) for path in (fitted, blank))
-    assert Tally.of(duel(*agents, fresh_starts(CHECKERS, rng), 40, rng)).score > 0.6
+    assert Tally.of(duel(*agents, fresh_starts(CHECKERS, rng), 160, rng)).score > 0.6
 
 
 def test_a_book_grows_from_the_start_along_its_own_moves(tmp_path):
