@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from matchbox.agents.chess import attacks
+from matchbox.agents.chess import attacks, terms
 from matchbox.agents.chess.moves import piece_attacks
 from matchbox.agents.chess.node import (
     BISHOP,
@@ -32,9 +32,7 @@ def glance(tree: Tree, ply: int) -> None:
     for piece in (KNIGHT, BISHOP, ROOK):
         checks[piece] = piece_attacks(piece, king, occupied(node))
     checks[QUEEN] = checks[BISHOP] | checks[ROOK]
-    perils[KNIGHT] = perils[BISHOP] = attacks.pawn_cover(
-        node.pieces[PAWN] & node.colours[them], them
-    )
+    perils[KNIGHT] = perils[BISHOP] = terms.covered_by_pawns(node, them)
     perils[ROOK] = perils[BISHOP] | _cover(node, them, KNIGHT) | _cover(node, them, BISHOP)
     perils[QUEEN] = perils[ROOK] | _cover(node, them, ROOK)
 

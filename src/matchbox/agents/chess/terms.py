@@ -107,7 +107,7 @@ def _sign(node: Node, colour: int) -> Any:
 
 
 @inlined
-def _pawn_cover(node: Node, colour: int) -> Any:
+def covered_by_pawns(node: Node, colour: int) -> Any:
     return attacks.pawn_cover(node.pieces[PAWN] & node.colours[colour], colour)
 
 
@@ -120,7 +120,7 @@ def _king_zone(node: Node, colour: int) -> Any:
 @inlined
 def _pieces(node: Node, colour: int, counts: Array) -> _Cover:
     own, sign, pawns = node.colours[colour], _sign(node, colour), node.pieces[PAWN]
-    roam = ~(own & (pawns | node.pieces[KING]) | _pawn_cover(node, colour ^ 1))
+    roam = ~(own & (pawns | node.pieces[KING]) | covered_by_pawns(node, colour ^ 1))
     zone = _king_zone(node, colour ^ 1)
     knights, first = _officers(node, colour, KNIGHT, roam, zone, counts)
     bishops, second = _officers(node, colour, BISHOP, roam, zone, counts)
@@ -137,7 +137,7 @@ def _pieces(node: Node, colour: int, counts: Array) -> _Cover:
     counts[_OPEN] += sign * count(own_rooks & ~attacks.files(pawns))
     counts[_SCREENED] += sign * count(forward(own & _minors(node), colour) & pawns)
 
-    by_pawns = _pawn_cover(node, colour)
+    by_pawns = covered_by_pawns(node, colour)
     every = by_pawns | knights | bishops | rooks | queens
     every |= attacks.KING_ATTACKS[king_square(node, colour)]
     return _Cover(by_pawns, knights, bishops, rooks, queens, every, first + second + third + fourth)
