@@ -54,6 +54,25 @@ async def test_a_game_goes_on_after_a_kill_and_a_stop_leaves_no_child(discord):
     assert "ERROR" not in discord.output, discord.output
 
 
+@pytest.mark.parametrize("delay", [0.3, 60])
+async def test_a_stop_gives_an_answer_under_way_a_moment_and_no_more(discord, delay):
+    async def stop_before_the_reply(request):
+        if request.method == "PATCH":
+            discord.fault = None
+            discord.process.terminate()
+            await asyncio.sleep(delay)
+
+    await discord.start()
+    board = await discord.slash(5, "play", game="checkers", side="white")
+    board = await discord.until(board, lambda message: "to move" in message["content"])
+    await asyncio.sleep(0.2)
+    discord.fault = stop_before_the_reply
+    await discord.tap(5, board, next(iter(buttons(board).values())))
+    assert await asyncio.wait_for(discord.process.wait(), 30) == 0
+    assert ("to move" in discord.messages[board["id"]]["content"]) == (delay < 1)
+    assert "ERROR" not in discord.output, discord.output
+
+
 async def test_commands_are_answered_during_the_first_compile(discord, tmp_path):
     await discord.start(NUMBA_CACHE_DIR=str(tmp_path / "empty"))
     assert "warming up" in (await discord.slash(5, "play", side="black"))["content"]

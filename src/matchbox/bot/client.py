@@ -38,6 +38,8 @@ _PLAYING = ("move", "games", "admin")
 
 class Tree(app_commands.CommandTree["Bot"]):
     async def interaction_check(self, interaction: Interaction) -> bool:
+        if self.client.door.is_shut:
+            return False
         name = cast(dict[str, Any], interaction.data)["name"]
         is_suggestion = interaction.type is discord.InteractionType.autocomplete
         try:
@@ -108,13 +110,16 @@ class Bot(discord.AutoShardedClient):
         self.ticker.start()
 
     async def close(self) -> None:
+        """Whatever might still call Discord ends before the connection does."""
+        await self.door.shut()
         await self.core.db.hold()
+        await self.door.turn_out()
         self.ticker.cancel()
-        await super().close()
         # It shuts down as it ends. Doing so beside it would cancel chores that are tidying up.
         if ticking := self.ticker.get_task():
             await asyncio.wait([ticking])
         await self._shut_down()
+        await super().close()
 
     async def on_shard_connect(self, shard: int) -> None:
         self._connected.add(shard)
@@ -143,7 +148,7 @@ class Bot(discord.AutoShardedClient):
         been edited, which is what a double tap looks like.
         """
         self._last_heard[self.core.uptime.shard_of(interaction.guild_id or 0)] = self.core.clock()
-        if interaction.type is discord.InteractionType.component:
+        if interaction.type is discord.InteractionType.component and not self.door.is_shut:
             began = time.perf_counter()
             try:
                 self.door.admit(interaction, plays=taps.is_part_of_a_game(interaction))

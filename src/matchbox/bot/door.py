@@ -18,6 +18,7 @@ _MOVES_WAITING = 20
 """For each search worker."""
 _LAPSE_SECONDS = 30
 _COOLING_SECONDS = 5
+_GRACE_SECONDS = 2
 _BUSY = "Matchbox is very busy, so games under way come first. Try again in a minute."
 
 
@@ -31,9 +32,14 @@ class Door:
         """For a server that makes a crowd by itself, and under None for everyone."""
         self._waits: deque[float] = deque(maxlen=1000)
         self.turned_away = 0
+        self.is_shut = False
+        self._inside: set[asyncio.Task[Any]] = set()
 
     def admit(self, interaction: discord.Interaction[Any], *, plays: bool) -> None:
         """Raises `Refusal`. `plays` if it is a move, or anything else that a running game needs."""
+        if task := asyncio.current_task():
+            self._inside.add(task)
+            task.add_done_callback(self._leave)
         waiting, now = self._waiting(), time.monotonic()
         by_server = Counter(each.guild_id for each in waiting)
         if len(waiting) >= CROWD:
@@ -54,9 +60,19 @@ class Door:
         if own >= 4 * CROWD:
             self._refuse("This server is sending more than I can answer. Tap again.")
         self._unanswered[interaction] = now
-        if not plays and (task := asyncio.current_task()):
+        if task and not plays:
             self._optional[task] = member
-            task.add_done_callback(lambda done: self._optional.pop(done, None))
+
+    async def shut(self) -> None:
+        """For a stop. Those who are inside get a moment to finish."""
+        self.is_shut = True
+        if self._inside:
+            await asyncio.wait(self._inside, timeout=_GRACE_SECONDS)
+
+    async def turn_out(self) -> None:
+        for task in self._inside:
+            task.cancel()
+        await asyncio.gather(*self._inside, return_exceptions=True)
 
     def require_room(self, interaction: discord.Interaction[Any]) -> None:
         """For a new game, or anything else that would add lasting work."""
@@ -93,6 +109,10 @@ class Door:
             if began < lapsed or interaction.response.is_done():
                 del self._unanswered[interaction]
         return list(self._unanswered)
+
+    def _leave(self, task: asyncio.Task[Any]) -> None:
+        self._inside.discard(task)
+        self._optional.pop(task, None)
 
     def _refuse(self, text: str) -> None:
         self.turned_away += 1
