@@ -8,6 +8,7 @@ each other. A game that ends is replaced, on top of that rate.
 """
 
 import asyncio
+import gc
 import statistics
 import sys
 import tempfile
@@ -151,6 +152,9 @@ async def main(spells):
             await quiet(discord)
             print(f"{OPEN_GAMES:,} games are open", flush=True)
             for rate, seconds in (map(float, spell.split(":")) for spell in spells):
+                # The stand-in keeps every message, and its own collections would count as waits.
+                gc.collect()
+                gc.disable()
                 before, _ = usage(bot)
                 await crowd.run(rate, seconds)
                 after, memory = usage(bot)

@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from matchbox.bot.door import CROWD, MOST_FOR_A_MEMBER, Door
+from matchbox.bot.door import CROWD, MOST_FOR_A_MEMBER, RUSH, Door
 from matchbox.errors import Refusal
 from tests.support import InlinePool
 
@@ -30,6 +30,15 @@ async def test_one_member_can_have_only_a_few_taps_waiting(door):
     knock(door, 2, 1)
     first.response.is_done.return_value = True
     knock(door, 1, 1)
+
+
+async def test_a_rush_presses_it_though_all_are_answered_and_passes_in_a_second(door, monkeypatch):
+    for member in range(RUSH):
+        assert not door.is_pressed
+        knock(door, member, 1).response.is_done.return_value = True
+    assert door.is_pressed
+    monkeypatch.setattr("matchbox.bot.door.time", SimpleNamespace(monotonic=lambda: 101))
+    assert not door.is_pressed
 
 
 async def test_a_server_that_crowds_the_bot_is_turned_away_before_the_others(door):

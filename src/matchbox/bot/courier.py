@@ -51,7 +51,7 @@ class Courier:
             # worth drawing when others are waiting.
             is_fleeting = due and all(each.is_agent for each in due) and self._core.pool.ready
             try:
-                if is_fleeting and self._door.is_queuing:
+                if is_fleeting and self._door.is_pressed:
                     await interaction.response.defer()
                 else:
                     await interaction.response.edit_message(**self.render(view).for_editing())
@@ -112,9 +112,10 @@ class Courier:
     ) -> None:
         """Make every move that a match's agent owes, which in a contest is its whole run."""
         while reply := await self._think(server_id, match_id):
-            await self._lulls.next()
-            if reply.visible and not (interaction and await self._amend(interaction, reply.view)):
-                await self.redraw(reply.view)
+            if reply.visible:
+                await self._lulls.next()
+                if not (interaction and await self._amend(interaction, reply.view)):
+                    await self.redraw(reply.view)
             if not reply.view.match.agent_is_due:
                 return
 

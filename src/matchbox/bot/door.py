@@ -14,6 +14,8 @@ from matchbox.services.core import Core
 MOST_FOR_A_MEMBER = 6
 """Interactions that are waiting for their answer at once. A double tap is two."""
 CROWD = 50
+RUSH = 60
+"""Interactions in a second."""
 _MOVES_WAITING = 20
 """For each search worker."""
 _LAPSE_SECONDS = 30
@@ -31,6 +33,7 @@ class Door:
         self._crowded_until: dict[int | None, float] = {}
         """For a server that makes a crowd by itself, and under None for everyone."""
         self._waits: deque[float] = deque(maxlen=1000)
+        self._arrivals: deque[float] = deque(maxlen=RUSH)
         self.turned_away = 0
         self.is_shut = False
         self._inside: set[asyncio.Task[Any]] = set()
@@ -60,6 +63,7 @@ class Door:
         if own >= 4 * CROWD:
             self._refuse("This server is sending more than I can answer. Tap again.")
         self._unanswered[interaction] = now
+        self._arrivals.append(now)
         if task and not plays:
             self._optional[task] = member
 
@@ -89,9 +93,10 @@ class Door:
         self._waits.append(seconds)
 
     @property
-    def is_queuing(self) -> bool:
-        """Whether anyone is waiting behind the interaction in hand."""
-        return self.unanswered > 1
+    def is_pressed(self) -> bool:
+        """Whether anyone is waiting behind the interaction in hand, or is sure to be soon."""
+        is_rush = len(self._arrivals) == RUSH and time.monotonic() - self._arrivals[0] < 1
+        return is_rush or self.unanswered > 1
 
     @property
     def unanswered(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from matchbox.db.database import Tx
 from matchbox.db.models import Match, Seat
@@ -17,6 +17,7 @@ _CHAMPIONS = select(ModelVersion).join(
     & (Lineage.learner == ModelVersion.learner)
     & (Lineage.champion == ModelVersion.number),
 )
+_REIGNING = _CHAMPIONS.where(Lineage.game == bindparam("game"))
 
 
 async def lineage(tx: Tx, game: str, learner: str) -> Lineage:
@@ -29,7 +30,7 @@ async def lineages(tx: Tx) -> Sequence[Lineage]:
 
 async def reigning(tx: Tx, game: str) -> dict[str, ModelVersion]:
     """Each learner's champion."""
-    found = await tx.scalars(_CHAMPIONS.where(Lineage.game == game))
+    found = await tx.scalars(_REIGNING, {"game": game})
     return {version.learner: version for version in found}
 
 

@@ -36,8 +36,14 @@ TRAINING = -1
 _STALLED_WORKER = "SET LOCAL idle_in_transaction_session_timeout = '60s'"
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
-_CONNECT_SECONDS = 10
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    "cache_size=-512",  # KiB. Each connection has its own, and another's write empties it.
+)
+_CONNECT_SECONDS, _CONNECTIONS = 10, 15
 _PROMPT: dict[str, Any] = {"async_creator_fn": PromptConnection}
 _HOLD_SECONDS = 3
 _BACKLOG = 2
@@ -60,6 +66,10 @@ class Database:
             self._url,
             connect_args={"timeout": _CONNECT_SECONDS} | (_PROMPT if self._sqlite else {}),
             pool_pre_ping=not self._sqlite,
+            # Overflow would be opened and closed again and again, just when the bot is busiest.
+            pool_size=_CONNECTIONS,
+            max_overflow=0,
+            pool_use_lifo=True,
             hide_parameters=True,
         )
         if self._sqlite:

@@ -9,12 +9,14 @@ import itertools
 import zlib
 from collections.abc import Callable, Sequence
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
 TILE = 80
 OVERSAMPLE = 4
+_TILES_KEPT = 512
+"""Of some thousands that can occur, most are rare."""
 
 type Colour = tuple[int, int, int]
 type Painter = Callable[[Image.Image, str, tuple[str, ...]], None]
@@ -33,7 +35,7 @@ class Shade(Enum):
     CHECK = ((240, 104, 92), (228, 80, 68))
 
 
-@cache
+@lru_cache(_TILES_KEPT)
 def tile(
     *, dark: bool, shade: Shade, target: bool, paint: Painter, piece: str, label: tuple[str, ...]
 ) -> Image.Image:
