@@ -27,9 +27,9 @@ async def _show(interaction: Interaction, game: str) -> None:
     lines.append(text.score_table(day.entries) or "Nobody has finished yet.")
     if day.streak:
         lines.append(f"🔥 Your streak: {text.plural(day.streak, 'day')}")
+    finished = f", {day.finishers:,} finished" if day.finishers else ""
     lines.append(
-        f"-# {contest.terms()} One attempt each, {day.finishers:,} finished. "
-        f"Closes {text.countdown(day.closes_at)}."
+        f"-# {contest.terms()} One attempt each{finished}. Closes {text.countdown(day.closes_at)}."
     )
     label = {None: "Play", Status.LIVE: "Continue"}.get(day.attempt, "See my run")
     button = Action.PLAY_DAILY.button(label, day.game.name, style=ButtonStyle.success)

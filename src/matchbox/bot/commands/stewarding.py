@@ -30,10 +30,9 @@ async def bar(interaction: Interaction, member: discord.User) -> None:
         raise Refusal("Bots do not play here, so there is nothing to bar.")
     barring_them = barring.bar(interaction.client.core, replies.person(interaction), member.id)
     done = await replies.patiently(interaction, barring_them)
+    redress = _redress(done, "Their opponents got back")
     await replies.whisper(
-        interaction,
-        f"{member.mention} is barred. Their opponents got back {_rating(done)}, and the prizes of "
-        f"{text.plural(done.tournaments, 'tournament')} were given again. /admin unbar undoes it.",
+        interaction, f"{member.mention} is barred.{redress} /admin unbar undoes it."
     )
 
 
@@ -44,15 +43,15 @@ async def unbar(interaction: Interaction, member: discord.User) -> None:
     await require_admin(interaction)
     lifting = barring.unbar(interaction.client.core, replies.person(interaction), member.id)
     done = await replies.patiently(interaction, lifting)
-    await replies.whisper(
-        interaction,
-        f"{member.mention} is no longer barred. Refunds of {_rating(done)} were taken back, and "
-        f"the prizes of {text.plural(done.tournaments, 'tournament')} were given again.",
-    )
+    redress = _redress(done, "Their opponents gave back")
+    await replies.whisper(interaction, f"{member.mention} is no longer barred.{redress}")
 
 
-def _rating(done: barring.Redress) -> str:
-    return f"{text.plural(done.rating, 'rating point')} from {text.plural(done.games, 'game')}"
+def _redress(done: barring.Redress, refund: str) -> str:
+    """A sentence for each thing that changed, after a space."""
+    rating = f"{text.plural(done.rating, 'rating point')} from {text.plural(done.games, 'game')}"
+    prizes = f"The prizes of {text.plural(done.tournaments, 'tournament')} were given again"
+    return f" {refund} {rating}." * bool(done.games) + f" {prizes}." * bool(done.tournaments)
 
 
 async def _change(interaction: Interaction, **changes: Any) -> None:
