@@ -1,16 +1,16 @@
 """The real `matchbox run` process under a steady mix of interactions, with 2,000 open games.
 
-    python -m benchmarks.load RATE:SECONDS [RATE:SECONDS ...]
+    python -m benchmarks.load RATE:SECONDS [RATE:SECONDS ...] [--url URL [--processes N]]
 
 Of every 100 interactions, 25 are board moves against levels 1 to 4, 5 are MinAtar taps, and the
 rest are piece selections, autocompletes and table pages. They arrive at random, and do not wait for
 each other. A game that ends is replaced, on top of that rate.
 """
 
+import argparse
 import asyncio
 import gc
 import statistics
-import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -20,10 +20,12 @@ from random import Random
 
 import psutil
 
-from benchmarks.bot import quiet, ready, stamp
+from benchmarks.bot import quiet, stamp
 from tests.loopback import SERVER, Loopback, buttons
 
-OPEN_GAMES, SERVERS = 2000, 20
+OPEN_GAMES = 2000
+SERVERS = [int(SERVER) + (n << 22) for n in range(20)]
+"""Each falls in the shard after the last one's."""
 MIX = {"move": 25, "tap": 5, "pick": 25, "autocomplete": 25, "page": 20}
 ARCADE = ("asterix", "breakout", "freeway", "seaquest", "invaders")
 
@@ -42,7 +44,7 @@ class Crowd:
         self.discord, self.rng = discord, Random(1)
         games = ["chess", "checkers"] * 9 + ["chess", None]
         self.seats = [
-            Seat(1000 + n, int(SERVER) + n // 20 % SERVERS, games[n % 20] or ARCADE[n // 20 % 5])
+            Seat(1000 + n, SERVERS[n // 20 % len(SERVERS)], games[n % 20] or ARCADE[n // 20 % 5])
             for n in range(OPEN_GAMES)
         ]
         self.boards = [seat for seat in self.seats if seat.game not in ARCADE]
@@ -134,39 +136,57 @@ def spread(times):
     return f"median {1000 * median:.0f} ms, p99 {1000 * p99:.0f}, worst {1000 * max(times):.0f}"
 
 
-def usage(bot):
-    processes = [bot, *bot.children()]
-    return [sum(each.cpu_times()[:2]) for each in processes], [
-        each.memory_info().rss for each in processes
-    ]
+def usage(processes):
+    """Seconds of CPU, and MB."""
+    seconds = sum(sum(each.cpu_times()[:2]) for each in processes)
+    return seconds, sum(each.memory_info().rss for each in processes) / 1e6
 
 
-async def main(spells):
+async def start_bots(discord, count):
+    discord.shard_count, bots = count, []
+    for shard in range(count):
+        await discord.start(shard, MATCHBOX_SHARD_COUNT=str(count), MATCHBOX_SHARDS=str(shard))
+        bots.append(psutil.Process(discord.process.pid))
+        await quiet(discord)
+    return bots
+
+
+async def measure(crowd, bots, rate, seconds):
+    # The stand-in keeps every message, and its own collections would count as the bot's delays.
+    gc.collect()
+    gc.disable()
+    groups = {"bot": bots, "workers": [child for bot in bots for child in bot.children()]}
+    before = {name: usage(group)[0] for name, group in groups.items()}
+    await crowd.run(rate, seconds)
+    late = sum(each > 3 for each in crowd.times["answer"])
+    print(f"{rate:g} a second for {seconds:g} s: {dict(crowd.counts)}")
+    print(f"  answers: {spread(crowd.times['answer'])}; {late} over 3 s")
+    print(f"  agents' replies: {spread(crowd.times['reply'])}")
+    for name, group in groups.items():
+        cpu, memory = usage(group)
+        share = (cpu - before[name]) / seconds
+        print(f"  {name}: {share:.0%} of a core, {memory:.0f} MB", flush=True)
+
+
+async def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("spells", nargs="+", metavar="RATE:SECONDS")
+    parser.add_argument("--url", default="", help="of an empty database; by default a SQLite file")
+    parser.add_argument("--processes", type=int, default=1, help="with a shard each")
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        async with Loopback(Path(folder)) as discord:
-            await ready(discord)
-            discord.patience, crowd, bot = 120, Crowd(discord), psutil.Process(discord.process.pid)
+        async with Loopback(Path(folder), MATCHBOX_DATABASE_URL=args.url) as discord:
+            bots = await start_bots(discord, args.processes)
+            discord.patience, crowd = 120, Crowd(discord)
             for seat in crowd.seats:
                 while not seat.message:
                     await crowd.open(seat)
             await quiet(discord)
             print(f"{OPEN_GAMES:,} games are open", flush=True)
-            for rate, seconds in (map(float, spell.split(":")) for spell in spells):
-                # The stand-in keeps every message, and its own collections would count as waits.
-                gc.collect()
-                gc.disable()
-                before, _ = usage(bot)
-                await crowd.run(rate, seconds)
-                after, memory = usage(bot)
-                cpu = [(end - start) / seconds for start, end in zip(before, after, strict=True)]
-                late = sum(each > 3 for each in crowd.times["answer"])
-                print(f"{rate:g} a second for {seconds:g} s: {dict(crowd.counts)}")
-                print(f"  answers: {spread(crowd.times['answer'])}; {late} over 3 s")
-                print(f"  agents' replies: {spread(crowd.times['reply'])}")
-                print(f"  bot: {cpu[0]:.0%} of a core, {memory[0] / 1e6:.0f} MB", end="; ")
-                print(f"workers: {sum(cpu[1:]):.0%}, {sum(memory[1:]) / 1e6:.0f} MB", flush=True)
+            for spell in args.spells:
+                await measure(crowd, bots, *map(float, spell.split(":")))
             print(discord.output.count(" ERROR "), "errors logged")
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1:]))
+    asyncio.run(main())
