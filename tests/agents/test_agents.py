@@ -7,6 +7,7 @@ from matchbox.agents.duel import Tally, dealt, duel, play_out
 from matchbox.agents.roster import MINIMAXES, OPPONENTS, find_agent, level_for, level_ratings
 from matchbox.games import GAMES
 from matchbox.games.arcade.contest import Run
+from matchbox.games.arcade.machine import CONTEST_TAPS
 from tests.support import every_game, for_games
 
 CHESS = GAMES["chess"]
@@ -56,6 +57,13 @@ def test_a_lookahead_cannot_see_the_future():
     other_luck = state.with_run(0, Run(machine=state.machine(0).reseeded(2)))
     agent = create_agent(GAMES["asterix"], "minimax:8")
     assert agent.choose(state, 0, Random(1)) == agent.choose(other_luck, 0, Random(1))
+
+
+def test_a_timed_lookahead_counts_the_nodes_of_every_pass():
+    """On the last tap each of its eight passes weighs the same taps, so all are finished."""
+    state = GAMES["freeway"].start("1").with_run(0, Run(taps=CONTEST_TAPS - 1))
+    decision = create_agent(GAMES["freeway"], "minimax", 60).choose(state, 0, Random(1))
+    assert decision.nodes == 8 * len(state.legal_moves(0))
 
 
 def test_surround_minimax_ignores_the_opponents_waiting_choice():

@@ -48,21 +48,22 @@ class Lookahead:
 
 
 class TimedLookahead:
-    """Searches again, deeper and wider, for as long as another pass should fit in its time."""
+    """Searches again, deeper and wider, until its time is up. A pass cut short is dropped."""
 
     def __init__(self, move_time: float) -> None:
         self._move_time = move_time
 
     def choose(self, state: State, seat: int, rng: Random) -> Decision:
         assert isinstance(state, Contest)
-        deadline, nodes = time.perf_counter() + self._move_time, 0
+        deadline = time.perf_counter() + self._move_time
         best = _search(state, seat, rng, 1, 1)
+        nodes = best.nodes
         for taps in range(2, _DEEPEST + 1):
-            nodes += best.nodes
             try:
                 best = _search(state, seat, rng, taps, round(1.6**taps), deadline=deadline)
             except TimeoutError:
                 break
+            nodes += best.nodes
         return replace(best, nodes=nodes)
 
 
