@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from random import Random
 
 from matchbox.agents.base import Agent
-from matchbox.games.arcade.contest import CLASSIC, SOLO, Contest, Run
+from matchbox.games.arcade.contest import Contest, Run, solo_position
 from matchbox.games.base import Game, State
 
 _OPENING_PLIES = 4
@@ -56,7 +56,7 @@ def fresh_starts(game: Game, rng: Random) -> Iterator[State]:
 def fresh_start(game: Game, rng: Random, solo: bool = False) -> State:
     """A new seed, or in a game that has none, a few moves at random."""
     if seed := game.deal(rng):
-        return game.start(f"{seed} {SOLO}" if solo else seed)
+        return game.start(solo_position(seed) if solo else seed)
     state = game.start(None)
     for _ in range(_OPENING_PLIES):
         state = state.play(state.due[0], rng.choice(state.legal_moves(state.due[0])))
@@ -80,7 +80,7 @@ def solo_runs(game: Game, agent: Agent, classic: bool, rng: Random) -> Iterator[
     """Endless finished runs of a solo game. One `rng` deals every agent the same seeds."""
     luck = Random(rng.getrandbits(63))
     while True:
-        start = game.start(f"{game.deal(rng)} {CLASSIC if classic else SOLO}")
+        start = game.start(solo_position(game.deal(rng), classic))
         end = play_out(start, [agent], luck)
         assert isinstance(end, Contest)
         yield end.runs[0]

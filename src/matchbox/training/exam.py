@@ -10,7 +10,7 @@ from matchbox.agents.learners.model import Subject
 from matchbox.agents.learners.player import sense_of
 from matchbox.agents.learners.sense import Values, Views
 from matchbox.games import GAMES
-from matchbox.games.arcade.contest import CLASSIC, SOLO, Contest
+from matchbox.games.arcade.contest import Contest, solo_position
 from matchbox.training.playouts import Valuing, one_by_one, play_together, points
 from matchbox.training.recipes import Recipe
 
@@ -29,8 +29,7 @@ def examine(
     trials = range(recipe.trials)
     scores: list[float]
     if game.is_contest:
-        rules = CLASSIC if subject.classic else SOLO
-        starts = [game.start(f"{game.deal(rng)} {rules}") for _ in trials]
+        starts = [game.start(solo_position(game.deal(rng), subject.classic)) for _ in trials]
         ends = play_together(starts, [(learner,) for _ in trials], rng, recipe.longest_trial)
         scores = [end.runs[0].score for end in ends if isinstance(end, Contest)]
     else:

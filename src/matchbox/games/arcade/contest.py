@@ -74,7 +74,7 @@ class Contest(State):
     def position(self) -> str:
         if len(self.runs) > 1:
             return str(self.seed)
-        return f"{self.seed} {CLASSIC if self.cabinet.classic else SOLO}"
+        return solo_position(self.seed, self.cabinet.classic)
 
     @property
     def key(self) -> str:
@@ -193,8 +193,13 @@ class Contest(State):
         return reel.replay(self.cabinet, films)
 
 
+def solo_position(seed: int | str | None, classic: bool = False) -> str:
+    """What `Game.start` takes for one run, with no rival."""
+    return f"{seed or 0} {CLASSIC if classic else SOLO}"
+
+
 def cabinet_of(game: Game, classic: bool) -> Cabinet:
-    start = game.start(f"0 {CLASSIC if classic else SOLO}")
+    start = game.start(solo_position(0, classic))
     assert isinstance(start, Contest)
     return start.cabinet
 
