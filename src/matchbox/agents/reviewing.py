@@ -6,8 +6,9 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from matchbox.agents import create_agent
+from matchbox.agents.showing import spell_line
 from matchbox.games import GAMES
-from matchbox.games.base import Move, Picture, State
+from matchbox.games.base import Move, Picture
 
 if TYPE_CHECKING:
     from matchbox.agents.minimax import FullStrength
@@ -44,7 +45,7 @@ def assess(game: str, snapshot: bytes, move: Move) -> tuple[Assessment, bytes]:
     if best.move != move:
         played = judge.best_among(state, seat, Random(0), [move])
         best = max(played, best, key=lambda decision: decision.score)
-    line, keys = _spelled(state, best.line[:_LINE_PLIES])
+    line, keys = spell_line(state, seat, best.line[:_LINE_PLIES])
     forced = len(state.legal_moves(seat)) == 1
     found = Assessment(played.score, best.score, best.move, line, keys, played.end_in, forced)
     return found, state.play(seat, move).snapshot()
@@ -60,16 +61,6 @@ def contrast(
     shown = {m: max(min(s / 100, _LARGEST_SHOWN), -_LARGEST_SHOWN) for m, s in scores.items()}
     (picture,) = state.weighed(1 - seat, shown, assessment.best)
     return picture
-
-
-def _spelled(state: State, line: Sequence[Move]) -> tuple[str, list[str]]:
-    notations, keys = [], []
-    for move in line:
-        if state.due:
-            notations.append(state.notation(move))
-            keys.append(state.key)
-            state = state.play(state.due[0], move)
-    return state.recap(notations), keys
 
 
 @cache

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from matchbox.agents.worker import agent_for
 from matchbox.games import GAMES
-from matchbox.games.base import Move, Picture
+from matchbox.games.arcade.contest import Contest
+from matchbox.games.base import Move, Picture, State
 from matchbox.games.film import film
 from matchbox.games.weighing import ranked
 
@@ -33,20 +34,26 @@ def illustrate(
     """About the last of `moves`."""
     GAMES[game].require_installed()
     *earlier, (seat, played) = moves
-    state = before = GAMES[game].replay(start, earlier).seen_by(seat)
-    notations, keys = [], [before.key]
+    state = GAMES[game].replay(start, earlier).seen_by(seat)
+    text, keys = spell_line(state, seat, line)
+    return Illustration(
+        state.weighed(seat, values, played),
+        text,
+        tuple((state.notation(move), values[move]) for move in ranked(values, played)),
+        (state.key, *keys),
+    )
+
+
+def spell_line(start: State, seat: int, line: Sequence[Move]) -> tuple[str, list[str]]:
+    """A line that `seat` begins, in notation, and the positions that it gives away a move for."""
+    state, notations, keys = start, [], []
     for move in line:
         if state.due:
             notations.append(state.notation(move))
-            if not GAMES[game].is_contest:
+            if not isinstance(state, Contest):
                 keys.append(state.key)
                 state = state.play(seat if seat in state.due else state.due[0], move)
-    return Illustration(
-        before.weighed(seat, values, played),
-        state.recap(notations) if len(before.due) == 1 else " ".join(notations),
-        tuple((before.notation(move), values[move]) for move in ranked(values, played)),
-        tuple(keys),
-    )
+    return state.recap(notations) if len(start.due) == 1 else " ".join(notations), keys
 
 
 def play_on(
