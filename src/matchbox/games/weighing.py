@@ -19,7 +19,7 @@ _KEY_WIDTH, _KEY_HEIGHT, _KEY_GAP = 104, 64, 6
 
 
 def figure(value: float) -> str:
-    return f"{round(value, 2) + 0:+.2f}".replace("-0.00", "+0.00")
+    return f"{value:+z.2f}"
 
 
 def ranked(values: Mapping[Move, float], played: Move) -> list[Move]:
