@@ -1,1 +1,1 @@
-"""Learning to play. Nothing here needs a database or Discord."""
+"""Learning to play. Only `nightly` needs a database, and nothing here needs Discord."""

@@ -1,4 +1,4 @@
-"""Atari 2600 paddle games, through ale-py. Another needs only an entry in `cartridges`."""
+"""Atari 2600 paddle games, through ale-py. Each is an entry in `cartridges`."""
 
 from functools import cache, partial
 
