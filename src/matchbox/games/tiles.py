@@ -17,6 +17,7 @@ TILE = 80
 OVERSAMPLE = 4
 _TILES_KEPT = 512
 """Of some thousands that can occur, most are rare."""
+_font = cache(ImageFont.load_default)
 
 type Colour = tuple[int, int, int]
 type Painter = Callable[[Image.Image, str, tuple[str, ...]], None]
@@ -40,22 +41,26 @@ def tile(
     *, dark: bool, shade: Shade, target: bool, paint: Painter, piece: str, label: tuple[str, ...]
 ) -> Image.Image:
     """One square. `paint` is the game's own function for drawing `piece` and `label` on it."""
+    image = _backdrop(shade.value[dark], target).copy()
+    paint(image, piece, label)
+    return image.convert("RGB").quantize(palette=_palette(), dither=Image.Dither.NONE)
+
+
+@cache
+def _backdrop(colour: Colour, target: bool) -> Image.Image:
     size = TILE * OVERSAMPLE
-    large = Image.new("RGBA", (size, size), shade.value[dark])
+    large = Image.new("RGBA", (size, size), colour)
     if target:
         inset = size // 32
         box = (inset, inset, size - inset - 1, size - inset - 1)
         ImageDraw.Draw(large).rounded_rectangle(box, size // 8, outline=TARGET, width=size // 14)
-    image = large.reduce(OVERSAMPLE)
-    paint(image, piece, label)
-    return image.convert("RGB").quantize(palette=_palette(), dither=Image.Dither.NONE)
+    return large.reduce(OVERSAMPLE)
 
 
 def write(
     image: Image.Image, at: tuple[int, int], text: str, *, size: int, anchor: str, ink: Colour
 ) -> None:
-    font = ImageFont.load_default(size)
-    ImageDraw.Draw(image).text(at, text, ink, font, anchor, stroke_width=size / 45)
+    ImageDraw.Draw(image).text(at, text, ink, _font(size), anchor, stroke_width=size / 45)
 
 
 def board_png(grid: Sequence[Image.Image]) -> bytes:

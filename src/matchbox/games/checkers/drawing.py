@@ -1,6 +1,7 @@
 """A checkers position as a picture, as words and as terminal text."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from PIL import Image, ImageDraw
 
@@ -71,16 +72,22 @@ def _paint(image: Image.Image, piece: str, label: tuple[str, ...]) -> None:
     """The number goes in the middle, on the piece if there is one: buttons refer to it."""
     black, king = piece.lower() == "b", piece.isupper()
     if piece:
-        scale = tiles.OVERSAMPLE
-        disc = Image.new("RGBA", (tiles.TILE * scale,) * 2)
-        draw = ImageDraw.Draw(disc)
-        centre = (tiles.TILE * scale // 2,) * 2
-        draw.circle(centre, 34 * scale, _CHARCOAL if black else tiles.WHITE, tiles.BLACK, 2 * scale)
-        if king:
-            draw.polygon([(x * scale, y * scale) for x, y in _CROWN], _GOLD[piece])
-        else:
-            draw.circle(centre, 27 * scale, outline=(96,) * 3 if black else (192,) * 3, width=6)
-        image.alpha_composite(disc.reduce(scale))
+        image.alpha_composite(_disc(piece))
     ink = tiles.WHITE if black else tiles.BLACK
     middle = tiles.TILE // 2
     tiles.write(image, (middle, middle + 12 * king), label[0], size=27, anchor="mm", ink=ink)
+
+
+@cache
+def _disc(piece: str) -> Image.Image:
+    black, king = piece.lower() == "b", piece.isupper()
+    scale = tiles.OVERSAMPLE
+    disc = Image.new("RGBA", (tiles.TILE * scale,) * 2)
+    draw = ImageDraw.Draw(disc)
+    centre = (tiles.TILE * scale // 2,) * 2
+    draw.circle(centre, 34 * scale, _CHARCOAL if black else tiles.WHITE, tiles.BLACK, 2 * scale)
+    if king:
+        draw.polygon([(x * scale, y * scale) for x, y in _CROWN], _GOLD[piece])
+    else:
+        draw.circle(centre, 27 * scale, outline=(96,) * 3 if black else (192,) * 3, width=6)
+    return disc.reduce(scale)
