@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import ctypes
 import gc
 import logging
 import os
+import platform
 import signal
 import sys
 import threading
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 
 _LEASE_SECONDS, _STOP_SECONDS, _SWITCH_SECONDS = 5, 9, 0.0005
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_TRIM_SECONDS = 30
 
 
 async def run_bot(settings: Settings) -> None:
@@ -43,7 +46,7 @@ async def run_bot(settings: Settings) -> None:
         _tune_interpreter()
         await _spare_logins(bot, settings.shard_count)
         async with local_worker(settings):
-            await _until_one_ends(bot.connect(), _guard_lease(bot))
+            await _until_one_ends(bot.connect(), _guard_lease(bot), _trim_heap())
     except discord.LoginFailure:
         raise Refusal(
             "Discord refused DISCORD_TOKEN. Copy a new one from your application's Bot page."
@@ -90,6 +93,15 @@ async def _guard_lease(bot: Bot) -> None:
             raise
         except Refusal as trouble:
             log.warning("%s", trouble)
+
+
+async def _trim_heap() -> None:
+    """glibc keeps the holes that pictures and socket buffers leave, until it is asked for them."""
+    is_glibc = platform.libc_ver()[0] == "glibc"
+    while True:
+        await asyncio.sleep(_TRIM_SECONDS)
+        if is_glibc:
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 async def _until_one_ends(*works: Coroutine[Any, Any, None]) -> None:
