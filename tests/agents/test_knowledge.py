@@ -119,6 +119,15 @@ def test_two_pawns_count_for_less_with_bishops_on_opposite_shades():
     assert 0 < 2 * opposite < alike
 
 
+def test_three_knights_can_win_and_two_cannot():
+    searcher = create_agent(GAMES["chess"], "minimax").searcher
+    two, three = (
+        static_score(searcher, GAMES["chess"].start(f"4k3/8/8/8/8/8/8/{rank} w"))
+        for rank in ("NN2K3", "NNN1K3")
+    )
+    assert two < 150 and three > 400
+
+
 @njit(**JIT_OPTIONS)
 def promise_of(tree, ply, move):
     hooks.glance(tree, ply)

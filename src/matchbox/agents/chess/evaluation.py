@@ -132,7 +132,8 @@ def _is_fruitless(node: Node, leader: int) -> Any:
     if ours & node.pieces[PAWN]:
         return False
     edge = _army(node, ours) - _army(node, theirs & ~node.pieces[PAWN])
-    return edge <= WORTH[BISHOP] or not ours & ~(node.pieces[KNIGHT] | node.pieces[KING])
+    only_knights = not ours & ~(node.pieces[KNIGHT] | node.pieces[KING])
+    return edge <= WORTH[BISHOP] or (only_knights and edge <= 2 * WORTH[KNIGHT])
 
 
 @inlined

@@ -27,8 +27,8 @@ from matchbox.games.chess.state import Bitboards, ChessState
 
 WHITE, BLACK = 0, 1
 EMPTY, PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(7)
-ORDINARY, CASTLING, EN_PASSANT = 0, 8, 9
-"""A move's kind. A promotion's kind is its new piece."""
+CASTLING, EN_PASSANT = 8, 9
+"""A move's kind. An ordinary move's is 0, and a promotion's is its new piece."""
 NO_SQUARE = 64
 _PROMOTION_LETTERS = {KNIGHT: "n", BISHOP: "b", ROOK: "r", QUEEN: "q"}
 

@@ -1,4 +1,4 @@
-"""What a search learns as it goes: which moves to try first, and where the evaluation errs.
+"""What a search learns as it goes: which moves to try first.
 
 A loop that plainly starts at 0 or above spares numba a test for a negative index at each step.
 """
@@ -123,8 +123,7 @@ def note_swing(tree: Tree, search: Search, ply: int, swing: int) -> None:
     """Credit the last move with what it did for the evaluation, before any search has judged it."""
     if tree.nodes[ply].quiet_plies:
         change = _A_POINT_OF_SWING * (max(-_LARGEST_SWING, min(swing, _LARGEST_SWING)) + _TEMPO)
-        move = search.path[ply - 1] & (SQUARE_PAIRS - 1)
-        nudge(search.history[tree.nodes[ply - 1].turn], move, change)
+        _credit_alone(tree, search, ply - 1, search.path[ply - 1], change)
 
 
 @compiled
@@ -134,9 +133,14 @@ def _reward(depth: int) -> int:
 
 @compiled
 def _credit(tree: Tree, search: Search, ply: int, move: int, change: int) -> None:
-    nudge(search.history[tree.nodes[ply].turn], move & (SQUARE_PAIRS - 1), change)
+    _credit_alone(tree, search, ply, move, change)
     for earlier in range(ply, ply + 2):
         nudge(search.sequels[search.gestures[earlier]], hooks.gesture(tree, ply, move), change)
+
+
+@compiled
+def _credit_alone(tree: Tree, search: Search, ply: int, move: int, change: int) -> None:
+    nudge(search.history[tree.nodes[ply].turn], move & (SQUARE_PAIRS - 1), change)
 
 
 @compiled
