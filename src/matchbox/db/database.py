@@ -5,14 +5,13 @@ import contextlib
 import logging
 import zlib
 from collections.abc import AsyncIterator, Iterator
-from inspect import signature
 from pathlib import Path
 from typing import Any
 
 import asyncpg
 from alembic.util import CommandError
-from sqlalchemy import URL, NullPool, event, func, inspect, make_url, select, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import NullPool, event, func, inspect, select, text
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import (
     AsyncConnection,
     AsyncSession,
@@ -20,6 +19,7 @@ from sqlalchemy.ext.asyncio import (
     create_async_engine,
 )
 
+from matchbox.db import urls
 from matchbox.db.files import private_draft
 from matchbox.db.prompt_sqlite import BEGIN_WRITING, PromptConnection
 from matchbox.db.revisions import is_known, migrate, revision_of, schema_revision
@@ -35,7 +35,6 @@ TRAINING = -1
 """The scope of models and jobs. Distant workers write in it, so no game may wait for it."""
 _STALLED_WORKER = "SET LOCAL idle_in_transaction_session_timeout = '60s'"
 
-_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
 _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
@@ -57,10 +56,10 @@ class TooNew(Refusal):
 
 class Database:
     def __init__(self, url: str) -> None:
-        self._url = _parse_url(url)
+        self._url = urls.parse(url)
         self._sqlite = self._url.get_backend_name() == "sqlite"
         self.file = Path(self._url.database or "") if self._sqlite else None
-        self.address = self._url.set(self._url.get_backend_name(), query={}).render_as_string()
+        self.address = urls.for_showing(self._url)
         """Without the password."""
         self.engine = create_async_engine(
             self._url,
@@ -153,11 +152,7 @@ class Database:
 
     @property
     def queue_url(self) -> str:
-        """Where DBOS keeps its own tables: a schema in PostgreSQL, or a file beside SQLite's."""
-        if self._sqlite:
-            return f"sqlite:///{self._url.database}.queue"
-        query = {"sslmode" if key == "ssl" else key: v for key, v in self._url.query.items()}
-        return self._url.set("postgresql", query=query).render_as_string(hide_password=False)
+        return urls.for_queue(self._url)
 
     @contextlib.contextmanager
     def refusing(self, doing: str = "open") -> Iterator[None]:
@@ -256,34 +251,6 @@ class Database:
             self._under_way -= 1
             if not self._under_way:
                 self._idle.set()
-
-
-def _parse_url(url: str) -> URL:
-    try:
-        parsed = make_url(url.replace("postgres://", "postgresql://", 1))
-        driver = _DRIVERS[parsed.get_backend_name()]
-    except ArgumentError, ValueError, KeyError:
-        raise Refusal(
-            "MATCHBOX_DATABASE_URL must look like postgresql://user:password@host/name "
-            "or sqlite:///path/to/file.db"
-        ) from None
-    if driver == _DRIVERS["postgresql"]:
-        return _for_asyncpg(parsed.set(driver))
-    if parsed.database in (None, "", ":memory:"):
-        raise Refusal("MATCHBOX_DATABASE_URL must name a file, or games would be lost.")
-    return parsed.set(driver)
-
-
-def _for_asyncpg(url: URL) -> URL:
-    if "@" in f"{url.host} {url.database}":
-        # The rest of the password would be taken for the host, and shown in messages.
-        raise Refusal("In MATCHBOX_DATABASE_URL, write each @ in the password as %40.")
-    # Hosting services hand out libpq's spelling of this option.
-    query = {"ssl" if key == "sslmode" else key: value for key, value in url.query.items()}
-    known = {*signature(asyncpg.connect).parameters, "prepared_statement_cache_size"}
-    if unknown := sorted(query.keys() - known):
-        raise Refusal(f"Remove {unknown[0]} from MATCHBOX_DATABASE_URL: the driver lacks it.")
-    return url.set(query=query)
 
 
 def _configure_sqlite(connection: Any, _: object) -> None:
