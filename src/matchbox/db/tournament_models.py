@@ -59,7 +59,7 @@ class Tournament(Base):
     """Why it ended early."""
     wake_at: Mapped[float | None]
     erased: Mapped[list[Any]] = mapped_column(default=list)
-    """Until it ends, hashes of entrants who erased themselves, so that they cannot enter afresh."""
+    """Until it ends, hashes of erased or removed entrants, so that they cannot enter afresh."""
 
     channel_id: Mapped[Snowflake]
     message_id: Mapped[int | None] = mapped_column(BigInteger)

@@ -64,6 +64,17 @@ async def test_a_removed_player_forfeits_cannot_return_and_wins_nothing(club):
     assert str(A.user_id) not in " ".join(await log(club))
 
 
+@pytest.mark.parametrize("format", ["swiss", "arena"])
+async def test_a_player_removed_before_the_start_cannot_enter_late(club, format):
+    event = await Event.create(club, people(6)[:5], format=format)
+    await event.do(organising.remove, A.user_id)
+    await event.do(organising.start)
+    await event.settle()
+    with pytest.raises(Refusal, match="removed"):
+        await event.join(A)
+    assert "You are in" in await event.join(people(6)[5])
+
+
 @pytest.mark.parametrize("format", ["swiss", "round robin", "knockout", "arena"])
 async def test_ending_early_settles_the_games_still_running(club, format):
     event = await Event.start(club, people(6), format=format)

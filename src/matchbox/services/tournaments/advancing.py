@@ -62,6 +62,8 @@ async def start(hall: Hall) -> None:
     await creating.recur(hall)
     for entry in list(hall.entries):
         if entry.presence is Presence.REMOVED:
+            if entry.member:
+                hall.shut_out(entry.member)
             await hall.drop(entry)
         elif entry.presence is Presence.EXPECTED:
             if tournament.stage is Stage.CHECK_IN:

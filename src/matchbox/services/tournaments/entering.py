@@ -73,11 +73,7 @@ async def leave_all(tx: Tx, member: Member, now: float, *, erasing: bool = False
             await withdraw(hall, entry)
             if erasing and entry in hall.entries:
                 entry.presence = Presence.REMOVED
-                tournament.erased = [*tournament.erased, _mark(hall, member)]
-
-
-def _mark(hall: Hall, member: Member) -> str:
-    return members.erasure_mark(hall.tournament.created_at, member.user_id)
+                hall.shut_out(member)
 
 
 def takes_newcomers(hall: Hall) -> bool:
@@ -101,8 +97,8 @@ def _require_return(hall: Hall, entry: Entry, presence: Presence) -> None:
 
 async def _enter(hall: Hall, member: Member, role_ids: Collection[int]) -> Entry:
     rules = hall.rules
-    if _mark(hall, member) in hall.tournament.erased:
-        raise Refusal("You erased yourself from this tournament, and cannot enter it twice.")
+    if hall.has_shut_out(member):
+        raise Refusal("You were removed or erased from this tournament, and cannot enter it twice.")
     if not takes_newcomers(hall):
         raise Refusal("It is too late to join this tournament.")
     if sum(entry.presence is not Presence.REMOVED for entry in hall.entries) >= rules.size:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from matchbox.competition.sheet import Bout, Format, Sheet
-from matchbox.db import audit, tournaments
+from matchbox.db import audit, members, tournaments
 from matchbox.db.database import Tx
+from matchbox.db.models import Member
 from matchbox.db.tournament_models import Entry, Pairing, Presence, Stage, Tournament
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
@@ -98,6 +99,16 @@ class Hall:
         """Only before the start."""
         self.entries.remove(entry)
         await self.tx.delete(entry)
+
+    def shut_out(self, member: Member) -> None:
+        """For when no entry will be left to show that they may not come back."""
+        self.tournament.erased = [*self.tournament.erased, self._mark(member)]
+
+    def has_shut_out(self, member: Member) -> bool:
+        return self._mark(member) in self.tournament.erased
+
+    def _mark(self, member: Member) -> str:
+        return members.erasure_mark(self.tournament.created_at, member.user_id)
 
     def close(self, stage: Stage, note: str | None) -> None:
         tournament = self.tournament
