@@ -121,6 +121,19 @@ async def test_a_recurring_tournament_opens_its_next_once_until_it_is_cancelled(
     assert len(await club.rows(Tournament)) == 2
 
 
+@pytest.mark.parametrize("ending", [organising.end, organising.cancel])
+async def test_the_next_card_of_a_series_comes_when_its_own_tournament_ends(club, ending):
+    blitz, _ = [
+        await Event.start(club, players, start="every day at 20:00", name=name)
+        for name, players in (("Blitz", [A, B]), ("Rapid", [C, D]))
+    ]
+    await blitz.do(ending)
+    await blitz.settle()
+    following = [each for each in await club.rows(Tournament) if each.stage is Stage.OPEN]
+    is_soon = {each.rules["name"]: each.deliver_at < club.now + MINUTE for each in following}
+    assert is_soon == {"Blitz": True, "Rapid": False}
+
+
 async def test_a_command_asks_when_several_tournaments_fit(club):
     first, second = [await Event.create(club, name=name) for name in ("Cup", "Cup final")]
     assert await finding.find(club.core, SERVER, "cup") == first.id

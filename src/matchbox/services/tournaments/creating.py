@@ -72,7 +72,11 @@ async def recur(hall: Hall) -> None:
 async def release_next_card(hall: Hall) -> None:
     """As a tournament ends. Beside its first round, the next one's Join would catch stray taps."""
     for waiting in await tournaments.latest(hall.tx, hall.tournament.server_id, [Stage.OPEN]):
-        if (waiting.deliver_at or 0) > hall.now + HANDLER_SECONDS:
+        is_next = (
+            waiting.channel_id == hall.tournament.channel_id
+            and Rules.of(waiting.rules) == hall.rules
+        )
+        if is_next and (waiting.deliver_at or 0) > hall.now + HANDLER_SECONDS:
             waiting.deliver_at = hall.now + HANDLER_SECONDS
 
 

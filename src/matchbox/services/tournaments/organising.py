@@ -8,7 +8,7 @@ from matchbox.services.clocks import DAY, spell
 from matchbox.services.core import Core
 from matchbox.services.finishing import call_draw, end_if_overdue, expel, void
 from matchbox.services.table import Table
-from matchbox.services.tournaments import advancing, boards
+from matchbox.services.tournaments import advancing, boards, creating
 from matchbox.services.tournaments.hall import Hall, holding
 from matchbox.services.tournaments.times import read_length
 from matchbox.services.views import Person
@@ -116,6 +116,7 @@ async def cancel(core: Core, organiser: Person, tournament_id: int) -> str:
             await void(table, "the tournament was cancelled")
         await boards.unseal(hall)
         hall.close(Stage.CANCELLED, "An organiser cancelled it.")
+        await creating.release_next_card(hall)
         hall.changed()
         hall.log(organiser, "cancelled {it}")
         return "Cancelled, and it will not recur." if ends_series else "Cancelled."
