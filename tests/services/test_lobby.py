@@ -128,6 +128,12 @@ async def test_a_rematch_swaps_sides_and_starts_when_both_ask(club):
     assert [player.name for player in new.players] == ["B", "A"]
 
 
+async def test_a_rematch_keeps_a_clock_that_is_no_round_number_of_minutes(club):
+    old = (await club.win(BEN, ANN, clock="1.33+2")).match
+    new = (await lobby.rematch(club.core, ANN, old.id, (CHANNEL,))).match
+    assert (new.clock, str(new.clock)) == (old.clock, "1.33+2")
+
+
 async def test_server_settings_limit_where_and_what(club):
     await servers.change_settings(club.core, SERVER, disabled_games=["chess"])
     with pytest.raises(Refusal, match="switched off"):

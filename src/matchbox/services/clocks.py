@@ -55,7 +55,7 @@ class TimeControl:
 
     def __str__(self) -> str:
         if not self.is_slow:
-            return f"{self.seconds / MINUTE:g}+{self.increment}"
+            return f"{round(self.seconds / MINUTE, 2):g}+{self.increment}"
         return f"{spell(self.seconds)} {'a move' if self.increment is None else 'each'}"
 
 
