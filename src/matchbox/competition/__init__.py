@@ -1,1 +1,1 @@
-"""Pure arithmetic for ratings."""
+"""Pure arithmetic: ratings, pairings, standings, prizes, accuracy and the promotion test."""

@@ -82,8 +82,7 @@ class ModelFiles:
         for old in self._folder.iterdir():
             if old.stem not in kept:
                 old.unlink(missing_ok=True)
-        partial = path.with_suffix(
-            f".{os.getpid()}"
-        )  # Another shard's process may share the folder.
+        # Another shard's process may share the folder.
+        partial = path.with_suffix(f".{os.getpid()}")
         partial.write_bytes(data)
         partial.replace(path)
