@@ -1,6 +1,7 @@
 """Time zones, as people name them."""
 
 import zoneinfo
+from datetime import UTC, datetime, timedelta
 from functools import cache
 
 
@@ -14,7 +15,14 @@ def find_timezone(text: str) -> str | None:
     wanted, found = _comparable(text), matching_timezones(text)
     exact = [name for name in found if _comparable(name) == wanted]
     cities = [name for name in found if _comparable(name).endswith(f"/{wanted}")]
-    return (exact or cities)[0] if len(exact or cities) == 1 else None
+    names = exact or cities
+    # A city may have several names for the one zone, as Istanbul has.
+    return names[0] if len({_offsets(name) for name in names}) == 1 else None
+
+
+def _offsets(name: str) -> tuple[timedelta | None, ...]:
+    zone, year = zoneinfo.ZoneInfo(name), datetime.now(UTC).year
+    return tuple(datetime(year, month, 1, tzinfo=zone).utcoffset() for month in range(1, 13))
 
 
 def _comparable(name: str) -> str:

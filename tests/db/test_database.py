@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from sqlalchemy import text
 
-from matchbox.db import members
+from matchbox.db import facts
 from matchbox.db.database import Database
 from matchbox.db.models import Base, Standing
 from matchbox.db.revisions import alembic_config
@@ -67,14 +67,14 @@ async def test_writes_from_two_connections_never_overlap(db, database_url):
 
     async def count_up(database):
         async with database.write(7) as tx:
-            value = int(await members.fact(tx, "count") or 0)
+            value = int(await facts.get(tx, "count") or 0)
             await asyncio.sleep(0.001)
-            await members.set_fact(tx, "count", str(value + 1))
+            await facts.put(tx, "count", str(value + 1))
 
     await asyncio.gather(*(count_up(each) for each in (db, other) * 10))
     await other.close()
     async with db.read() as tx:
-        assert await members.fact(tx, "count") == "20"
+        assert await facts.get(tx, "count") == "20"
 
 
 async def test_a_database_from_a_newer_release_is_refused(db):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from matchbox.db import jobs, members
+from matchbox.db import facts, jobs
 from matchbox.db.database import TRAINING
 from matchbox.db.models import Episode
 from matchbox.db.training_models import Blob, ModelVersion, Verdict, Worker
@@ -138,7 +138,7 @@ async def test_a_change_of_the_clocks_gives_one_night(stable, at, moments):
     await stable.restart(0)
     await pin_all_but(stable.core.db)
     async with stable.core.db.write(TRAINING) as tx:
-        await members.set_fact(tx, "night", str(day - 1))
+        await facts.put(tx, "night", str(day - 1))
     for count, moment in enumerate(moments, 1):
         process = await stable.worker(RIG_CLOCK=str(datetime.fromisoformat(moment).timestamp()))
         await stable.logged("is ready", count)

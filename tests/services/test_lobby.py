@@ -150,5 +150,7 @@ async def test_time_zones_are_taken_as_people_type_them(club):
     for text in ("new york", "America/New_York", " america/new york "):
         changed = await servers.change_settings(club.core, SERVER, timezone=text)
         assert changed.timezone == "America/New_York"
+    twice_named = await servers.change_settings(club.core, SERVER, timezone="istanbul")
+    assert twice_named.timezone.endswith("/Istanbul")
     with pytest.raises(Refusal, match="by its city"):
         await servers.change_settings(club.core, SERVER, timezone="EST")

@@ -3,6 +3,7 @@ import pytest
 from matchbox.errors import Refusal
 from matchbox.games import GAMES
 from matchbox.services import exhibitions, play, reasons
+from matchbox.services.portraits import agent_portraits
 from tests.services.club import ANN, BEN, CAT, SERVER
 from tests.services.test_thinking import OPENING
 
@@ -39,7 +40,7 @@ async def test_records_count_only_this_server_and_game(club):
     await play.resign(club.core, ANN, view.match.id)
 
     async def wins(server, game):
-        portraits = await exhibitions.portraits(club.core, server, GAMES[game])
+        portraits = await agent_portraits(club.core, server, GAMES[game])
         return {each.label: each.record.wins for each in portraits if each.record.wins}
 
     assert await wins(SERVER, "chess") == {"DQN": 1}

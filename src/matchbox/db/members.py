@@ -1,16 +1,14 @@
-"""Queries on people, servers and the installation's own facts."""
+"""Queries on people."""
 
 import hashlib
 from collections.abc import Collection, Sequence
-from typing import Any
 
-from sqlalchemy import bindparam, delete, exists, select, update
+from sqlalchemy import bindparam, delete, exists, select
 
 from matchbox.db.database import Tx
-from matchbox.db.models import Fact, Member, OptOut, Server
+from matchbox.db.models import Member, OptOut
 
 _MEMBER = select(Member).filter_by(server_id=bindparam("server"), user_id=bindparam("user"))
-_SETTINGS = select(Server.settings).filter_by(id=bindparam("server"))
 
 
 async def find(tx: Tx, server_id: int, user_id: int) -> Member | None:
@@ -47,23 +45,3 @@ async def set_opted_out(tx: Tx, user_id: int, opted_out: bool) -> None:
         await tx.merge(OptOut(user_id=user_id))
     else:
         await tx.execute(delete(OptOut).filter_by(user_id=user_id))
-
-
-async def server_settings(tx: Tx, server_id: int) -> dict[str, Any]:
-    return await tx.scalar(_SETTINGS, {"server": server_id}) or {}
-
-
-async def set_server_settings(tx: Tx, server_id: int, settings: dict[str, Any]) -> None:
-    await tx.merge(Server(id=server_id, settings=settings))
-
-
-async def set_announce_at(tx: Tx, server_id: int, time: float | None) -> None:
-    await tx.execute(update(Server).filter_by(id=server_id).values(announce_at=time))
-
-
-async def fact(tx: Tx, name: str) -> str | None:
-    return await tx.scalar(select(Fact.value).filter_by(name=name))
-
-
-async def set_fact(tx: Tx, name: str, value: str) -> None:
-    await tx.merge(Fact(name=name, value=value))

@@ -1,7 +1,8 @@
 """When the bot is removed from a server, and when it is invited back. Nobody loses by it."""
 
-from matchbox.db import matches, members, tournaments
+from matchbox.db import matches, tournaments
 from matchbox.db.database import Tx
+from matchbox.db.servers import server_settings, set_announce_at, set_server_settings
 from matchbox.services import clocks, servers
 from matchbox.services.core import Core
 
@@ -21,7 +22,7 @@ async def suspend(core: Core, server_id: int) -> None:
         for tournament in await tournaments.latest(tx, server_id, tournaments.ACTIVE):
             tournament.paused_at = tournament.paused_at or now
         await _mark(tx, server_id, suspended=True)
-        await members.set_announce_at(tx, server_id, None)
+        await set_announce_at(tx, server_id, None)
 
 
 async def resume(core: Core, server_id: int) -> None:
@@ -37,9 +38,9 @@ async def resume(core: Core, server_id: int) -> None:
                 seat.think_at = now if seat.due and seat.agent else None
         for tournament in await tournaments.latest(tx, server_id, tournaments.ACTIVE):
             tournament.deliver_at = now
-        await members.set_announce_at(tx, server_id, now)
+        await set_announce_at(tx, server_id, now)
 
 
 async def _mark(tx: Tx, server_id: int, suspended: bool) -> None:
-    stored = await members.server_settings(tx, server_id)
-    await members.set_server_settings(tx, server_id, stored | {"suspended": suspended})
+    stored = await server_settings(tx, server_id)
+    await set_server_settings(tx, server_id, stored | {"suspended": suspended})

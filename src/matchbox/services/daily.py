@@ -7,9 +7,10 @@ from itertools import count
 from matchbox.db import members, scores
 from matchbox.db.database import Tx
 from matchbox.db.models import Daily, Member, Status
+from matchbox.db.servers import set_announce_at
 from matchbox.errors import Refusal
 from matchbox.games import GAMES, find_game
-from matchbox.games.arcade.contest import SOLO
+from matchbox.games.arcade.contest import solo_position
 from matchbox.games.base import Game
 from matchbox.services import seating
 from matchbox.services.clocks import HOUR, MINUTE, TimeControl
@@ -80,7 +81,7 @@ async def enter(core: Core, person: Person, game_name: str, channel_ids: tuple[i
                 server_id=person.server_id,
                 game=game.name,
                 day=day.toordinal(),
-                start=f"{game.deal(core.rng)} {SOLO}",
+                start=solo_position(game.deal(core.rng)),
                 closes_at=_at(settings, day + _DAY),
             )
             tx.add(daily)
@@ -128,7 +129,7 @@ async def announced(core: Core, server_id: int) -> None:
     async with core.db.write(server_id) as tx:
         settings, day = await read_settings(tx, server_id), await today(tx, server_id, core.clock())
         following = _at(settings, day + _DAY, ANNOUNCEMENT_HOUR)
-        await members.set_announce_at(tx, server_id, following if settings.daily_channel else None)
+        await set_announce_at(tx, server_id, following if settings.daily_channel else None)
 
 
 def _mark(daily: Daily, user_id: int) -> str:

@@ -1,48 +1,25 @@
-"""The agents on show: who they are, and games between them. Nothing here is stored or rated."""
+"""Games between agents, for show. Nothing here is stored or rated."""
 
 import time
-from collections import Counter
 from dataclasses import dataclass
-from importlib.metadata import version
 
 from matchbox.agents import learner_subject, showing
 from matchbox.agents.pool import Priority
 from matchbox.agents.roster import (
     LEARNERS,
-    OPPONENTS,
     agent_label,
-    agent_method,
     find_opponent,
-    level_ratings,
 )
-from matchbox.db import champions, jobs, matches
-from matchbox.db.database import Tx
 from matchbox.errors import Refusal
-from matchbox.games.arcade.contest import CLASSIC
+from matchbox.games.arcade.contest import solo_position
 from matchbox.games.base import Game, Move, Picture, State
 from matchbox.services.core import Core, excusing_the_engine
 from matchbox.services.servers import settings
-from matchbox.services.standings import Score
-from matchbox.services.training_views import JobView, Version
 
 MOST_MOVES = 400
 MOST_CLASSIC_STEPS = 1200
 MOST_SECONDS = 90
 MOST_AT_ONCE = 4
-RECORD_GAMES = 5000
-"""An agent's record is from a server's latest games, so that it never gets slower to count."""
-
-
-@dataclass(frozen=True)
-class Portrait:
-    label: str
-    method: str
-    rating: int
-    version: str
-    record: Score
-    """The agent's own wins, draws and losses against this server's members."""
-    history: list[Version]
-    last_run: JobView | None
 
 
 @dataclass(frozen=True)
@@ -52,30 +29,6 @@ class Exhibition:
     end: State
     """If anyone is still due, the game was cut short at one of the limits."""
     picture: Picture
-
-
-async def portraits(core: Core, server_id: int, game: Game) -> list[Portrait]:
-    async with core.db.read() as tx:
-        counts = Counter(await matches.agent_results(tx, server_id, game.name, RECORD_GAMES))
-        reigning = await champions.reigning(tx, game.name)
-        careers = {name: await _career(tx, game.name, name) for name in LEARNERS}
-    return [
-        Portrait(
-            agent_label(name),
-            agent_method(name, game.is_contest),
-            reigning[name].rating if name in reigning else level_ratings()[game.name][name],
-            f"v{reigning[name].number if name in reigning else version('matchbox')}",
-            Score(*(counts[name, points] for points in (1, 0.5, 0))),
-            *careers.get(name, ([], None)),
-        )
-        for name in OPPONENTS
-    ]
-
-
-async def _career(tx: Tx, game: str, learner: str) -> tuple[list[Version], JobView | None]:
-    history = await champions.history(tx, game, learner)
-    last = [await JobView.of(tx, j) for j in await jobs.finished(tx, 1, game=game, learner=learner)]
-    return [Version(each.number, each.rating) for each in history], last[0] if last else None
 
 
 def cast(game: Game, first: str | None, second: str | None, classic: bool) -> tuple[str, ...]:
@@ -100,7 +53,7 @@ async def exhibit(core: Core, server_id: int, game: Game, agents: tuple[str, ...
     core.exhibiting.add(server_id)
     try:
         classic, start = len(agents) == 1, game.deal(core.rng)
-        start = f"{start} {CLASSIC}" if classic else start
+        start = solo_position(start, classic) if classic else start
         with excusing_the_engine():
             moves = await _play(core, server_id, game, agents, classic, game.start(start))
         picture, end = await core.calculate(server_id, showing.animate, game.name, start, moves)

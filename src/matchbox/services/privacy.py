@@ -41,7 +41,7 @@ async def export(core: Core, user_id: int) -> File:
             "user_id": str(user_id),
             "games_used_for_training": not await members.any_opted_out(tx, [user_id]),
             "admin_actions": [
-                {"at": _iso(entry.at), "action": entry.text}
+                {"at": _iso(entry.at), "action": entry.text.replace("{member}", "a member")}
                 for entry in await audit.by(tx, user_id)
             ],
             "barred_in_servers": [str(bar.server_id) for bar in await bars.everywhere(tx, user_id)],

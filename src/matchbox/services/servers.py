@@ -4,8 +4,9 @@ import zoneinfo
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from matchbox.db import audit, honours, members
+from matchbox.db import audit, honours
 from matchbox.db.database import Tx
+from matchbox.db.servers import server_settings, set_announce_at, set_server_settings
 from matchbox.errors import Refusal
 from matchbox.games import installed_games
 from matchbox.games.base import Game
@@ -61,7 +62,7 @@ class ServerSettings:
 
 
 async def read_settings(tx: Tx, server_id: int) -> ServerSettings:
-    return ServerSettings(**await members.server_settings(tx, server_id))
+    return ServerSettings(**await server_settings(tx, server_id))
 
 
 async def settings(core: Core, server_id: int) -> ServerSettings:
@@ -83,9 +84,9 @@ async def change_settings(
         changed = replace(before, **changes)
         if not changed.games:
             raise Refusal("Leave at least one game on.")
-        await members.set_server_settings(tx, server_id, asdict(changed))
+        await set_server_settings(tx, server_id, asdict(changed))
         if changed.daily_channel != before.daily_channel:
-            await members.set_announce_at(tx, server_id, core.clock())
+            await set_announce_at(tx, server_id, core.clock())
         if changed.champion_role != before.champion_role:
             await honours.set_crown_at(tx, server_id, core.clock())
         for name, value in changes.items():

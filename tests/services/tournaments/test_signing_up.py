@@ -135,6 +135,8 @@ async def test_the_next_card_of_a_series_comes_when_its_own_tournament_ends(club
 
 
 async def test_a_command_asks_when_several_tournaments_fit(club):
+    with pytest.raises(Refusal, match="No tournament is on"):
+        await finding.find(club.core, SERVER, None)
     first, second = [await Event.create(club, name=name) for name in ("Cup", "Cup final")]
     assert await finding.find(club.core, SERVER, "cup") == first.id
     assert await finding.find(club.core, SERVER, f"T{second.id}") == second.id

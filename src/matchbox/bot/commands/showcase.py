@@ -14,7 +14,8 @@ from matchbox.bot.taps import Action
 from matchbox.games.arcade.contest import Contest
 from matchbox.games.weighing import MOST_ARROWS, figure
 from matchbox.services import exhibitions, reasons, servers
-from matchbox.services.exhibitions import Exhibition, Portrait
+from matchbox.services.exhibitions import Exhibition
+from matchbox.services.portraits import Portrait, agent_portraits
 from matchbox.services.reasons import Explanation
 
 _LONG_STRIDE = 5
@@ -27,7 +28,7 @@ _LONG_STRIDE = 5
 async def agents(interaction: Interaction, game: str | None = None) -> None:
     chosen = await options.chosen_game(interaction, game)
     server_id = replies.person(interaction).server_id
-    portraits = await exhibitions.portraits(interaction.client.core, server_id, chosen)
+    portraits = await agent_portraits(interaction.client.core, server_id, chosen)
     lines = [f"## {chosen.title} agents"]
     for method, family in groupby(portraits, lambda portrait: portrait.method):
         lines += [*map(_portrait, family), f"-# {method}", ""]

@@ -59,6 +59,8 @@ async def find(
         found = [each for each in found if each.stage is Stage.RUNNING] or found
     if len(found) > 1:
         raise Refusal("Several tournaments fit. Pick one in the tournament option.")
+    if not (found or wanted):
+        raise Refusal("No tournament is on. An organiser can start one with /tournament create.")
     if not found:
         raise Refusal("There is no such tournament. /tournament list shows them.")
     return found[0].id

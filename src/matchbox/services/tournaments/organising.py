@@ -53,7 +53,7 @@ async def resume(core: Core, organiser: Person, tournament_id: int) -> str:
         tournament.paused_at = None
         hall.changed()
         hall.log(organiser, "resumed {it}")
-        return "It goes on."
+        return "Resumed."
 
 
 async def extend(core: Core, organiser: Person, tournament_id: int, length: str) -> str:
@@ -105,7 +105,7 @@ async def end(core: Core, organiser: Person, tournament_id: int) -> str:
         hall.tournament.note = "An organiser ended it early."
         hall.changed()
         hall.log(organiser, "ended {it} early")
-        return "Ended. The podium is on its way."
+        return "Ended. The result is on its way."
 
 
 async def cancel(core: Core, organiser: Person, tournament_id: int) -> str:

@@ -4,7 +4,7 @@ import logging
 from random import Random
 
 from matchbox.agents.roster import LEARNERS
-from matchbox.db import champions, episodes, jobs, members
+from matchbox.db import champions, episodes, facts, jobs
 from matchbox.db.database import Tx
 from matchbox.db.training_models import Job, Verdict
 from matchbox.training.nightly.schedule import Need, Schedule, allot, published_schedule
@@ -15,10 +15,10 @@ log = logging.getLogger(__name__)
 async def begin_night(tx: Tx, now: float, rng: Random) -> None:
     """Safe to repeat. However many nights were missed, only the latest is made up."""
     schedule = await published_schedule(tx)
-    night, last = schedule.latest_night(now).toordinal(), await members.fact(tx, "night")
+    night, last = schedule.latest_night(now).toordinal(), await facts.get(tx, "night")
     if last and night <= int(last):
         return
-    await members.set_fact(tx, "night", str(night))
+    await facts.put(tx, "night", str(night))
     if not schedule.seconds:
         return
     log.info("The night has begun.")
@@ -31,8 +31,8 @@ async def begin_night(tx: Tx, now: float, rng: Random) -> None:
 
 async def skip_past_nights(tx: Tx, schedule: Schedule, now: float) -> None:
     """A new installation has missed none."""
-    if not await members.fact(tx, "night"):
-        await members.set_fact(tx, "night", str(schedule.latest_night(now).toordinal()))
+    if not await facts.get(tx, "night"):
+        await facts.put(tx, "night", str(schedule.latest_night(now).toordinal()))
 
 
 async def needs(tx: Tx, schedule: Schedule) -> list[Need]:

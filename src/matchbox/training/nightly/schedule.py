@@ -9,7 +9,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from matchbox.db import members
+from matchbox.db import facts
 from matchbox.db.database import Tx
 from matchbox.db.revisions import schema_revision
 
@@ -81,13 +81,13 @@ def release() -> str:
 
 
 async def publish(tx: Tx, schedule: Schedule) -> None:
-    await members.set_fact(tx, "schedule", json.dumps(asdict(schedule)))
-    await members.set_fact(tx, "release", release())
+    await facts.put(tx, "schedule", json.dumps(asdict(schedule)))
+    await facts.put(tx, "release", release())
 
 
 async def published_schedule(tx: Tx) -> Schedule:
-    return Schedule(**json.loads(await members.fact(tx, "schedule") or ""))
+    return Schedule(**json.loads(await facts.get(tx, "schedule") or ""))
 
 
 async def published_release(tx: Tx) -> str | None:
-    return await members.fact(tx, "release")
+    return await facts.get(tx, "release")
