@@ -1,6 +1,7 @@
 import asyncio
 import os
 import time
+from functools import partial
 
 import pytest
 
@@ -47,6 +48,16 @@ async def test_a_cancelled_job_does_not_keep_its_turn(pool):
     await asyncio.sleep(0)
     jobs[1].cancel()
     assert await jobs[2] == 2
+
+
+async def test_closing_during_a_warm_up_that_nobody_awaits_any_more_logs_nothing(caplog):
+    pool = Pool(1, warm_up=partial(time.sleep, 60))
+    pool.start()
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(pool.run(os.getpid), 0.2)
+    pool.close()
+    await asyncio.sleep(0.5)
+    assert not caplog.records
 
 
 async def test_an_owner_with_a_backlog_takes_turns_with_the_others():

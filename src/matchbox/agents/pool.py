@@ -1,7 +1,6 @@
 """Worker processes for everything that would hold up the event loop."""
 
 import asyncio
-import contextlib
 import heapq
 import itertools
 import logging
@@ -160,8 +159,9 @@ class Pool:
 
 
 async def _warmed(chosen: _Worker) -> None:
+    # Not a shield, which logs an error if the worker is killed after its waiter has gone.
+    warming = asyncio.gather(asyncio.wrap_future(chosen.warming), return_exceptions=True)
     async with asyncio.timeout(_WARM_UP_SECONDS):
-        with contextlib.suppress(Exception):
-            await asyncio.shield(asyncio.wrap_future(chosen.warming))
+        await asyncio.wait([warming])
     if not chosen.ready:
         raise BrokenProcessPool from chosen.warming.exception()
