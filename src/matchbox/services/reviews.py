@@ -182,6 +182,10 @@ async def _shared(core: Core, match: Summary, moves: Sequence[Played]) -> list[A
 
 async def _assess(core: Core, match: Summary, moves: Sequence[Played]) -> list[Assessment]:
     """A job for each move, so that a live game waits for one at most."""
+    # Only here is it sure that no other is under way, and so that none is about to be stored.
+    async with core.db.read() as tx:
+        if stored := (await matches.reviews_of(tx, [match.id])).get(match.id):
+            return list(map(Assessment._make, stored))
     snapshot, found = match.game.start(match.start).snapshot(), []
     with excusing_the_engine():
         for move in moves:
