@@ -107,13 +107,12 @@ async def review(core: Core, person: Person, match_id: int) -> Review:
             raise Refusal("Only a game of this server that has finished can be reviewed.")
         summary = Summary.of(match)
         moves = list(map(Played._make, (await matches.moves_of(tx, [match_id]))[match_id]))
-        stored = (await matches.reviews_of(tx, [match_id])).get(match_id)
+        stored = await _stored(tx, match_id)
     if not is_reviewable(summary):
         raise Refusal(
             f"Reviews are for chess and checkers games of 1 to {MOST_PLIES} moves in all."
         )
-    found = list(map(Assessment._make, stored)) if stored else await _shared(core, summary, moves)
-    done = Review.of(summary, moves, found)
+    done = Review.of(summary, moves, stored or await _shared(core, summary, moves))
     async with core.db.read() as tx:
         if not await _harmless(tx, person, [done]):
             raise Refusal(WOULD_HELP)
@@ -168,6 +167,11 @@ async def _harmless(tx: Tx, person: Person, reviews: Sequence[Review]) -> list[R
     ]
 
 
+async def _stored(tx: Tx, match_id: int) -> list[Assessment]:
+    rows = (await matches.reviews_of(tx, [match_id])).get(match_id, ())
+    return list(map(Assessment._make, rows))
+
+
 async def _shared(core: Core, match: Summary, moves: Sequence[Played]) -> list[Assessment]:
     """Everyone who asks while a review is being made waits for that one."""
     key = (match.server_id, match.id)
@@ -184,8 +188,8 @@ async def _assess(core: Core, match: Summary, moves: Sequence[Played]) -> list[A
     """A job for each move, so that a live game waits for one at most."""
     # Only here is it sure that no other is under way, and so that none is about to be stored.
     async with core.db.read() as tx:
-        if stored := (await matches.reviews_of(tx, [match.id])).get(match.id):
-            return list(map(Assessment._make, stored))
+        if stored := await _stored(tx, match.id):
+            return stored
     snapshot, found = match.game.start(match.start).snapshot(), []
     with excusing_the_engine():
         for move in moves:
